@@ -1,0 +1,1 @@
+"""Exact linear algebra, with no words: fields, elimination, solutions and cases."""

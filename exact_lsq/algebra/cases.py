@@ -1,0 +1,90 @@
+"""Split the parameters' values into disjoint cases, on each of which one elimination holds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count, takewhile
+from typing import Generic, Protocol, TypeVar
+
+from exact_lsq import limits
+from exact_lsq.algebra.elimination import Combine, Step
+from exact_lsq.algebra.field import Element
+from exact_lsq.algebra.region import Polynomial, Region
+from exact_lsq.algebra.system import System
+
+
+class Solved(Protocol):
+    @property
+    def system(self) -> System:
+        """The elimination that decides the cases."""
+
+    def shape_of_answer(self) -> Hashable:
+        """The ranks and verdicts: what must agree before two branches can be one case."""
+
+    def must_not_vanish(self) -> Sequence[Element]:
+        """The denominators of the answer, and anything else that it needs to be nonzero."""
+
+
+S = TypeVar("S", bound=Solved)
+
+
+@dataclass(frozen=True)
+class Branch(Generic[S]):
+    region: Region
+    result: S
+    # The steps divide by these, but solving again where one is zero gave the same answer.
+    harmless: tuple[Polynomial, ...] = ()
+
+
+def shared_steps(system: System) -> tuple[Step, ...]:
+    """The first steps of an elimination that are valid for every value of the parameters."""
+
+    def is_safe(step: Step) -> bool:
+        return all(system.field.is_defined(op.times) for op in step.operations if isinstance(op, Combine))
+
+    return tuple(takewhile(is_safe, system.working.forward))
+
+
+def divisors(system: System, region: Region) -> list[Polynomial]:
+    """The factors that the elimination took to be nonzero and that may not be: its pivots', and c's in 0 = c."""
+    working = system.working
+    entries = [working.echelon[i][j] for i, j in working.pivots]
+    if working.contradiction is not None and system.augmented.shape[1] == system.width + 1:
+        entries.append(working.echelon[working.contradiction][-1])
+    factors = dict.fromkeys(f for entry in entries for f in region.factors(entry.numer))
+    return [f for f in factors if region.may_vanish(region.lift(f))]
+
+
+@dataclass(frozen=True)
+class Splitter(Generic[S]):
+    solve: Callable[[Region], S]  # the original problem, solved again in a region
+    explored: Iterator[int] = field(default_factory=count)
+
+    def cases(self, region: Region) -> list[Branch[S]]:
+        found = []
+        for branch in self._branches(region, merge=True):
+            found.append(Branch(branch.region.pruned(), branch.result, branch.harmless))
+            limits.CASES.check(len(found))
+        return found
+
+    def _branches(self, region: Region, *, merge: bool) -> Iterator[Branch[S]]:
+        limits.BRANCHES.check(next(self.explored))
+        general = self.solve(region)
+        assumed = divisors(general.system, region)
+        needed = list(assumed)
+        for f in assumed if merge and not region.relations else ():
+            others = [g for g in needed if g != f]
+            if self._holds_where_zero(general, region.excluding(others), f):
+                needed = others
+        yield Branch(region.excluding(needed), general, tuple(f for f in assumed if f not in needed))
+        for k, f in enumerate(needed):
+            for part in region.excluding(needed[:k]).where_zero(f):
+                yield from self._branches(part, merge=merge)
+
+    def _holds_where_zero(self, general: S, region: Region, f: Polynomial) -> bool:
+        """Xw = y and its like are identities, so they survive wherever the ranks do and nothing is divided by 0."""
+        if any(f in region.factors(value.numer) for value in general.must_not_vanish()):
+            return False
+        specials = (branch for part in region.where_zero(f) for branch in self._branches(part, merge=False))
+        return all(branch.result.shape_of_answer() == general.shape_of_answer() for branch in specials)

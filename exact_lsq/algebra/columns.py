@@ -1,0 +1,109 @@
+"""Long columns of exact numbers in NumPy arrays, and their XᵀX in time and memory that grow with the rows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
+from sympy.polys.matrices import DomainMatrix
+
+from exact_lsq import limits
+from exact_lsq.algebra.large import wrap
+from exact_lsq.progress import progress
+
+# A float64 holds every integer up to 2^53. A block has at most 2^13 rows and a limb is at most 2^20 in size, so
+# every product and every partial sum in a block's XᵀX is an integer of size at most 2^53: in whatever order BLAS
+# adds them, nothing is rounded. Blocks are then summed as FLINT integers, which cannot overflow.
+BLOCK_ROWS = 2**13
+LIMB_BITS = 20
+# Fractions go in smaller blocks, because FLINT brings each column of a block to one denominator.
+FRACTION_ROWS = 2**7
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """`values` over 10^`places`. The array holds int64, or else objects: Python integers and FLINT rationals."""
+
+    values: Any
+    places: int = 0
+
+    @property
+    def is_machine(self) -> bool:
+        return bool(self.values.dtype != object)
+
+    def exact(self, rows: slice = slice(None)) -> list[fmpq]:
+        unit = fmpq(1, fmpz(10) ** self.places)
+        return [unit * value for value in self.values[rows].tolist()]
+
+    def times(self, other: Column) -> Column:
+        fits = self.is_machine and other.is_machine and _bits(self.values) + _bits(other.values) < 63
+        values = self.values * other.values if fits else self.values.astype(object) * other.values.astype(object)
+        return Column(values, self.places + other.places)
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    columns: tuple[Column, ...]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.columns[0].values), len(self.columns)
+
+    def beside(self, other: Columns) -> Columns:
+        return Columns(self.columns + other.columns)
+
+    def rows(self, rows: slice = slice(None)) -> DomainMatrix:
+        scaled = [column.exact(rows) if column.places else column.values[rows].tolist() for column in self.columns]
+        return wrap(_flint_matrix(scaled).transpose())
+
+    def gram(self) -> DomainMatrix:
+        if all(column.is_machine for column in self.columns):
+            size, block_gram = BLOCK_ROWS, _machine_gram
+        else:
+            size, block_gram = FRACTION_ROWS, _object_gram
+        # Sums of like size are added first, as in a merge sort, so that no long denominator meets every block.
+        sums: list[Any] = []
+        for count, start in enumerate(progress(range(0, self.shape[0], size), "Summing rows"), 1):
+            sums.append(block_gram([column.values[start : start + size] for column in self.columns]))
+            for _ in range((count & -count).bit_length() - 1):
+                sums.append(_checked(sums.pop() + sums.pop()))
+        total = fmpq_mat(sum(sums[1:], sums[0]))
+        if not any(column.places for column in self.columns):
+            return wrap(total)
+        units = [fmpq(1, fmpz(10) ** column.places) for column in self.columns]
+        return wrap(fmpq_mat([[total[i, j] * a * b for j, b in enumerate(units)] for i, a in enumerate(units)]))
+
+
+def _bits(values: Any) -> int:
+    return max(int(values.max()), -int(values.min())).bit_length()
+
+
+def _machine_gram(columns: Sequence[Any]) -> fmpz_mat:
+    import numpy as np
+
+    block, width = np.array(columns), len(columns)
+    count = max(1, -(-_bits(block) // LIMB_BITS))
+    low = [(block >> (LIMB_BITS * k)) & (2**LIMB_BITS - 1) for k in range(count - 1)]
+    limbs = np.vstack([*low, block >> (LIMB_BITS * (count - 1))], dtype=np.float64)
+    parts = (limbs @ limbs.T).astype(np.int64).reshape(count, width, count, width)
+    first, *rest = (fmpz_mat(parts[i, :, j].tolist()) * 2 ** (LIMB_BITS * (i + j)) for i, j in np.ndindex(count, count))
+    return sum(rest, first)
+
+
+def _object_gram(columns: Sequence[Any]) -> Any:
+    block = _flint_matrix([column.tolist() for column in columns])
+    return block * block.transpose()
+
+
+def _flint_matrix(rows: list[list[Any]]) -> Any:
+    try:
+        return fmpz_mat(rows)
+    except TypeError:
+        return fmpq_mat(rows)
+
+
+def _checked(gram: Any) -> Any:
+    limits.FIT_DIGITS.check(0.30103 * sum(fmpq(gram[j, j]).height_bits() for j in range(gram.nrows())))
+    return gram

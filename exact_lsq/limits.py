@@ -1,0 +1,59 @@
+"""The stated limits. Each is checked before the work it guards, because FLINT cannot be interrupted."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from exact_lsq.errors import LimitError
+
+
+@dataclass(frozen=True)
+class Limit:
+    most: int
+    what: str
+
+    def check(self, amount: float) -> None:
+        if amount > self.most:
+            raise LimitError(f"too large: the limit is {self.most:,} {self.what}")
+
+
+# Reading
+CHARACTERS = Limit(10_000_000, "characters of text")
+TOKENS = Limit(60_000, "symbols in text that is not a plain table of numbers")
+DIGITS = Limit(20_000, "digits in a number")
+POWER_DIGITS = Limit(500_000, "digits made by all the powers in one input")
+EXPONENT = Limit(10_000, "as the size of an exponent")
+NESTING = Limit(40, "levels of nested brackets")
+FILE_BYTES = Limit(200_000_000, "bytes in a file")
+
+# Matrices
+ROWS = Limit(2_000_000, "rows")
+COLUMNS = Limit(1_000, "columns")
+ENTRIES = Limit(25_000_000, "entries in a matrix")
+DETERMINANT_DIGITS = Limit(100_000, "for the digits of the longest entry times the lesser of rows and columns")
+PROJECTION_ROWS = Limit(1_000, "rows in a projection matrix")
+FULL_STEPS = Limit(3_000, "entries in a matrix whose every step is shown")
+
+# Parameters and radicals
+PARAMETERS = Limit(10, "parameters")
+DEGREE = Limit(24, "as the degree of an entry in its parameters")
+TERMS = Limit(300, "terms in an expression with parameters")
+WORKING_DEGREE = Limit(100, "as the degree of a condition on the parameters")
+SYMBOLIC_ENTRIES = Limit(200, "entries in a matrix with parameters or radicals")
+SYMBOLIC_WORK = Limit(400_000, "units of symbolic work in one problem")
+RADICAL_DEGREE = Limit(16, "as the degree of the radicals together, which is four independent square roots")
+RADICAND_DIGITS = Limit(40, "digits under a root")
+BRANCHES = Limit(400, "branches explored")
+CASES = Limit(64, "cases")
+
+# Fitting
+FIT_DEGREE = Limit(30, "as the degree of a fitted polynomial")
+FIT_TERMS = Limit(200, "terms in a model")
+FIT_DIGITS = Limit(400_000, "digits on the diagonal of XᵀX, which a term such as 1/x on very many values can pass")
+
+# Checking and courses
+ANSWER_CHARACTERS = Limit(20_000, "characters in an answer or a working")
+WORK_LINES = Limit(200, "lines in a working")
+GENERATED_SIZE = Limit(10, "rows or columns in a generated problem")
+GENERATED_COUNT = Limit(1_000, "generated problems or variants at once")
+SHOWN_DIGITS = Limit(50, "decimals shown")
