@@ -1,0 +1,187 @@
+"""From what a user gives for X and y to a problem in one exact field."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from flint import fmpq, fmpq_mat, fmpz_mat
+from sympy import Expr, Symbol
+from sympy.polys.matrices import DomainMatrix
+
+from exact_lsq import files, limits
+from exact_lsq.algebra import large
+from exact_lsq.algebra.choose import field_of
+from exact_lsq.algebra.field import RATIONALS, Field
+from exact_lsq.errors import InputError, counted
+from exact_lsq.problem import Form, Problem
+from exact_lsq.read import numbers, objects, scalars
+from exact_lsq.read.array import Array, Entry
+from exact_lsq.read.vocabulary import GREEK, spelled, subscripted
+from exact_lsq.read.written import Written, read_written
+
+
+@dataclass(frozen=True)
+class Wants:
+    """What a task needs to be given."""
+
+    y: Literal["needed", "optional", "none"]
+    square: bool = False
+
+
+def read_problem(X: Any, y: Any, wants: Wants, unknowns: str | Sequence[str] | None = None) -> Problem:
+    chosen = name_list(unknowns or ())
+    if y is not None and not chosen and objects.is_long(X) and (problem := _packed_problem(X, y)):
+        return problem
+    first = _written(X, chosen, "X" if y is not None else "")
+    if y is not None:
+        first = _joined(first, _written(y, (), "y"))
+    written, form = _arranged(first, wants)
+    if chosen and not written.unknowns:
+        written = replace(written, unknowns=chosen)
+    _check_sizes(written, wants)
+    return _in_field(_one_meaning_per_name(written), form)
+
+
+def name_list(names: str | Sequence[Any]) -> tuple[str, ...]:
+    """Names given as "x, y_1" or as a list, in the reader's own spelling."""
+    listed = names.replace(",", " ").split() if isinstance(names, str) else list(map(str, names))
+    parts = [name.partition("_") for name in listed]
+    spelt = tuple(subscripted(spelled(stem), index) if index else spelled(stem) for stem, _, index in parts)
+    if len(set(spelt)) < len(spelt) or not all(name.isidentifier() for name in spelt):
+        raise InputError(f"expected different names separated by commas, such as x,y, but got {', '.join(listed)}")
+    return spelt
+
+
+def _packed_problem(X: Any, y: Any) -> Problem | None:
+    stored_X, stored_y = objects.packed(X), objects.packed(y) if hasattr(y, "__len__") and len(y) else None
+    if stored_X is None or stored_y is None or stored_y.shape != (stored_X.shape[0], 1):
+        return None
+    _check_dimensions(*stored_X.shape)
+    return Problem(RATIONALS, stored_X, stored_y)
+
+
+def _written(given: Any, unknowns: Sequence[str], role: str) -> Written:
+    try:
+        if isinstance(given, os.PathLike):
+            given = files.read_text(Path(given))
+        return read_written(given, unknowns) if isinstance(given, str) else objects.Converter().written(given)
+    except InputError as error:
+        raise type(error)(f"in {role}: {error}" if role else str(error)) from None
+
+
+def _joined(first: Written, second: Written) -> Written:
+    if first.y is not None or first.X.bar is not None or second.y is not None:
+        raise InputError("y is given twice: one input already holds a whole problem")
+    return replace(
+        first,
+        y=second.X,
+        decimal=first.decimal or second.decimal,
+        divisors=first.divisors + second.divisors,
+        names=first.names | second.names,
+    )
+
+
+def _arranged(written: Written, wants: Wants) -> tuple[Written, Form]:
+    """Decide what is X and what is y, and which way a flat list runs."""
+    X, y = written.X, written.y
+    form: Form = "equations" if written.equations else "vectors" if X.layout == "vectors" else "matrix"
+    if y is None and (X.bar is not None or wants.y == "needed"):
+        bar = X.shape[1] - 1 if X.bar is None else X.bar
+        if not bar:
+            raise InputError("y is missing: give it as a second input, after a bar, or write equations")
+        if wants.y != "none" and bar != X.shape[1] - 1:
+            raise InputError(f"there are {X.shape[1] - bar} columns after the bar, but y is one column")
+        form = "augmented" if X.bar is None else form
+        X, y = Array([row[:bar] for row in X.rows]), Array([row[bar:] for row in X.rows])
+    elif X.is_flat and X.shape[1] > 1:
+        matches_y = y is not None and len(y.entries) == X.shape[1]
+        as_vector = X.layout == "tuple" and (matches_y or y is None)
+        X = X.as_column if as_vector or (matches_y and wants.y == "optional") else X
+    if wants.y == "none" and y is not None:
+        if form != "equations":
+            raise InputError("this task takes one matrix, with no y and no bar")
+        y = None
+    if y is not None and not y.is_vector:
+        raise InputError(f"y must be one row or one column, but it is {y.size}")
+    return replace(written, X=X, y=None if y is None else y.as_column, vectors=written.vectors[: X.shape[1]]), form
+
+
+def _check_sizes(written: Written, wants: Wants) -> None:
+    n, p = written.X.shape
+    _check_dimensions(n, p)
+    if written.y is not None and len(written.y.rows) != n:
+        entries = counted(len(written.y.rows), "entry", "entries")
+        hint = "; for a column, separate the entries of X by semicolons" if n == 1 and p == len(written.y.rows) else ""
+        raise InputError(f"X has {counted(n, 'row')} but y has {entries}: y needs one entry for each row{hint}")
+    if wants.square and n != p:
+        raise InputError(f"only a square matrix can have an inverse, and this one is {written.X.size}")
+    if written.unknowns and len(written.unknowns) != p:
+        raise InputError(f"X has {counted(p, 'column')}, but there are {counted(len(written.unknowns), 'unknown')}")
+
+
+def _check_dimensions(n: int, p: int) -> None:
+    limits.ROWS.check(n)
+    limits.COLUMNS.check(p)
+    limits.ENTRIES.check(n * p)
+
+
+def _one_meaning_per_name(written: Written) -> Written:
+    """A typed name is the SymPy symbol of that name, if one was given; `ab` is a·b, if a or b occurs alone."""
+    if not written.names:
+        return written
+    arrays = [written.X] if written.y is None else [written.X, written.y]
+    given = {s for array in arrays for entry in array.entries for s in as_expr(entry).free_symbols} - written.names
+    symbols = {symbol.name: symbol for symbol in [*written.names, *given] if symbol.name not in written.unknowns}
+    meanings = {name: symbols.get(name.name, name) for name in written.names}
+    for pair in (name for name in symbols if len(name) == 2 and name.isalpha() and name not in GREEK):
+        if any(letter in symbols for letter in pair) and not any(letter in written.unknowns for letter in pair):
+            meanings[Symbol(pair)] = symbols.get(pair[0], Symbol(pair[0])) * symbols.get(pair[1], Symbol(pair[1]))
+    X, *y = (array.map(lambda entry: as_expr(entry).xreplace(meanings)) for array in arrays)
+    divisors = tuple(divisor.xreplace(meanings) for divisor in written.divisors)
+    return replace(written, X=X, y=y[0] if y else None, divisors=divisors)
+
+
+def as_expr(entry: Entry) -> Expr:
+    return entry if isinstance(entry, Expr) else scalars.rational(fmpq(entry))
+
+
+def _in_field(written: Written, form: Form) -> Problem:
+    arrays = [written.X] if written.y is None else [written.X, written.y]
+    matrices = [_rational_matrix(array) for array in arrays]
+    field = RATIONALS
+    if written.divisors or any(matrix is None for matrix in matrices):
+        field = field_of([*(as_expr(entry) for array in arrays for entry in array.entries), *written.divisors])
+        matrices = _symbolic_matrices(arrays, written.divisors, field)
+    X, y = matrices[0], matrices[1] if matrices[1:] else None
+    divisors = tuple(divisor for divisor in written.divisors if divisor.free_symbols)
+    return Problem(field, X, y, form, written.decimal, written.unknowns, written.vectors, written.equations, divisors)
+
+
+def _rational_matrix(array: Array) -> DomainMatrix | None:
+    rows: Any = array.rows
+    try:
+        matrix = fmpz_mat([list(row) for row in rows])
+        largest = max(max(map(max, rows)), -min(map(min, rows)))
+    except TypeError:
+        entries = array.entries
+        if any(isinstance(entry, Expr) and not entry.is_Rational for entry in entries):
+            return None
+        entries = [fmpq(entry.p, entry.q) if isinstance(entry, Expr) else fmpq(entry) for entry in entries]
+        matrix, largest = fmpq_mat(*array.shape, entries), 1 << max(map(fmpq.height_bits, entries))
+    limits.DETERMINANT_DIGITS.check(numbers.length_of(largest) * min(array.shape))
+    return large.wrap(matrix)
+
+
+def _symbolic_matrices(arrays: list[Array], divisors: Sequence[Expr], field: Field) -> list[DomainMatrix | None]:
+    if not field.is_rational:
+        limits.SYMBOLIC_ENTRIES.check(len(arrays[0].entries))
+    try:
+        for divisor in divisors:
+            field.divide(field.domain.one, field.element(divisor))
+        return [field.matrix(array.map(as_expr).rows) for array in arrays]
+    except ZeroDivisionError:
+        raise InputError("division by zero: a denominator simplifies to 0") from None

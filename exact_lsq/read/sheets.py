@@ -1,0 +1,61 @@
+"""CSV, TSV, spaced text and spreadsheets, as rows of text cells."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+from exact_lsq import files
+from exact_lsq.errors import InputError
+
+WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods", ".xlsb"}
+# From a file's text to the lines that best show its delimiter, and the delimiters that are possible.
+Dialect: TypeAlias = Callable[[str], tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    rows: list[list[str]]  # blank ones too, so that a row's index gives its number
+    name: str = ""  # of a worksheet, if the workbook has several
+    delimiter: str = ""
+
+
+def read_sheets(path: Path, dialect: Dialect) -> list[Sheet]:
+    if path.suffix.lower() in WORKBOOKS:
+        return _worksheets(path)
+    return [delimited(files.read_text(path), dialect)]
+
+
+def delimited(text: str, dialect: Dialect) -> Sheet:
+    from clevercsv import Detector
+
+    sample, possible = dialect(text)
+    found = Detector().detect(sample, delimiters=list(possible)) if sample.strip() else None
+    delimiter = found.delimiter if found and found.delimiter else possible[0]
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    try:
+        return Sheet(list(reader), delimiter=delimiter)
+    except csv.Error as error:
+        raise InputError(f"line {reader.line_num} cannot be read: {error}; is a quotation mark left open?") from None
+
+
+def _worksheets(path: Path) -> list[Sheet]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(files.read_bytes(path)))
+        grids = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
+    except CalamineError as error:
+        raise InputError(f"cannot read {path} as a spreadsheet: {error}") from None
+    filled = {name: grid for name, grid in grids.items() if grid}
+    sheets = [Sheet([[*map(_text, row)] for row in grid], name * (len(filled) > 1)) for name, grid in filled.items()]
+    return sheets or [Sheet([])]
+
+
+def _text(cell: object) -> str:
+    """A number as the spreadsheet shows it in full: it keeps 15 digits, so =0.1+0.2 is 0.3."""
+    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
