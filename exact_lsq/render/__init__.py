@@ -1,0 +1,71 @@
+"""One writer for each format, over shared notations. A new format is one file and one line in `FORMATS`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from exact_lsq.errors import OutputError
+
+if TYPE_CHECKING:
+    from exact_lsq.document import Document, Figure
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str  # also the module that has its `write`
+    extensions: tuple[str, ...]
+    # How figures are carried: inside the output, in files of this type beside it, or not at all.
+    figures: str = ""
+
+
+FORMATS = {
+    one.name: one
+    for one in [
+        Format("text", (".txt",)),
+        Format("latex", (".tex",), figures="pdf"),
+        Format("markdown", (".md", ".markdown"), figures="svg"),
+        Format("html", (".html", ".htm"), figures="inside"),
+        Format("pdf", (".pdf",), figures="inside"),
+        Format("json", (".json",)),
+    ]
+}
+
+
+@dataclass(frozen=True)
+class Page:
+    """What a writer needs to know about where its output is going."""
+
+    width: int = 100
+    ascii: bool = False
+    fragment: bool = False
+    pictures: Mapping[int, str] = field(default_factory=dict)  # id of a figure: its file's name, or its data
+
+    def picture(self, figure: Figure) -> str | None:
+        return self.pictures.get(id(figure))
+
+
+def format_of(path: Path) -> Format:
+    for one in FORMATS.values():
+        if path.suffix.lower() in one.extensions:
+            return one
+    known = ", ".join(one.extensions[0] for one in FORMATS.values())
+    raise OutputError(f"cannot tell the format of {path} from its extension; use one of {known}")
+
+
+def write(document: Document, format: str, page: Page) -> str:
+    return str(import_module(f"{__name__}.{format}").write(document, page))
+
+
+def files_for(document: Document, format: Format, path: Path, *, fragment: bool = False) -> dict[Path, bytes]:
+    """The file at `path`, and the figures that go beside it."""
+    from exact_lsq.render import figure, pdf
+
+    if format.name == "pdf":
+        return {path: pdf.compiled(document)}
+    names, drawn = figure.files(document, path.stem, format.figures) if format.figures in {"pdf", "svg"} else ({}, {})
+    text = write(document, format.name, Page(fragment=fragment, pictures=names))
+    return {path: text.encode(errors="replace")} | {path.with_name(name): data for name, data in drawn.items()}

@@ -1,0 +1,83 @@
+"""One self-contained HTML file: no script, no network, the answer first, and steps that fold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from html import escape
+from pathlib import Path
+
+from exact_lsq.document import Block, Display, Document, Figure, Line, Paragraph, Quotation, Section, Table, numbered
+from exact_lsq.maths import Math
+from exact_lsq.render import Page, figure, mathml, plain, tex
+from exact_lsq.render.layout import Layout, clauses
+
+_DISPLAY = Layout(tex.width, room=43, indent=0, tallest=30)
+_INLINE = Layout(tex.width, room=16, indent=0)
+
+
+@cache
+def stylesheet() -> str:
+    return Path(__file__).with_name("style.css").read_text(encoding="utf-8")
+
+
+def write(document: Document, page: Page) -> str:
+    level = 2 if page.fragment else 1
+    body = "\n".join(_blocks(document.blocks, level + 1))
+    article = f'<article class="exact-lsq">\n<h{level}>{_line(document.title)}</h{level}>\n{body}\n</article>\n'
+    if page.fragment:
+        return article
+    return (
+        '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{escape(plain.sentence(document.title))}</title>\n<style>\n{stylesheet()}</style>\n</head>\n"
+        f"<body>\n{article}</body>\n</html>\n"
+    )
+
+
+def _line(line: Line) -> str:
+    return "".join(escape(part) if isinstance(part, str) else _inline(part) for part in line)
+
+
+def _inline(math: Math) -> str:
+    return "<wbr>".join(f"<math>{mathml.write(piece)}</math>" for piece in _INLINE.lines(math))
+
+
+def _answer_first(blocks: Sequence[Block]) -> list[Block]:
+    """What comes before the first step is the problem; the answer goes straight after it."""
+    kinds = [block.kind if isinstance(block, Section) else "" for block in blocks]
+    if "answer" not in kinds or "step" not in kinds:
+        return list(blocks)
+    moved = list(blocks)
+    moved.insert(kinds.index("step"), moved.pop(kinds.index("answer")))
+    return moved
+
+
+def _blocks(blocks: Sequence[Block], level: int) -> Iterator[str]:
+    for block, number in numbered(_answer_first(blocks)):
+        match block:
+            case Paragraph(line, lead):
+                yield f"<p>{f'<strong>{escape(lead)}</strong> ' * bool(lead)}{_line(line)}</p>"
+            case Display(math):
+                # Each clause stands alone, so that a narrow screen wraps between them.
+                parts = (mathml.write(clause) for line in _DISPLAY.lines(math) for clause in clauses(line))
+                yield f'<div class="display">{"".join(f"<math displaystyle=true>{part}</math>" for part in parts)}</div>'
+            case Quotation(text):
+                yield f"<pre>{escape(text)}</pre>"
+            case Table(header, rows):
+                head = "".join(f'<th scope="col">{_line(cell)}</th>' for cell in header)
+                body = "".join(f"<tr>{''.join(f'<td>{_line(cell)}</td>' for cell in row)}</tr>" for row in rows)
+                yield f'<div class="table"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
+            case Figure(caption):
+                image = f'<img src="{figure.data_uri(block, "svg")}" alt="{escape(plain.sentence(caption))}">'
+                yield f"<figure>{image}<figcaption>{_line(caption)}</figcaption></figure>"
+            case Section():
+                yield _section(block, number, min(6, level))
+
+
+def _section(section: Section, number: str, level: int) -> str:
+    heading = f"<h{level}>{number}{_line(section.title)}</h{level}>"
+    body = "\n".join(_blocks(section.blocks, level + 1))
+    if section.kind == "step":
+        return f'<details class="step" open><summary>{heading}</summary>\n{body}\n</details>'
+    return f'<section class="{section.kind}">{heading}\n{body}\n</section>'

@@ -1,0 +1,136 @@
+"""Mathematics in Unicode text, or in ASCII for a stream that cannot carry it."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+
+from exact_lsq import maths
+from exact_lsq.document import Inline
+from exact_lsq.maths import Fenced, Fraction, Grid, Math, Name, Negated, Number, Op, Power, Root, Row, Words
+from exact_lsq.read.vocabulary import GREEK
+
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_RAISED = str.maketrans("0123456789−T", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ")
+_SPACED = {sign: f" {sign} " for sign in [*maths.RELATIONS, *"+−×|"]} | {",": ", ", ";": "; ", " ": "    "}
+_ASCII = str.maketrans(
+    dict(zip("−–·×≈⎡⎢⎣⎤⎥⎦│─‘’“”\xa0⋮", "--*x~[[[]]]|-''\"\" :", strict=True))
+    | {"≠": "!=", "≥": ">=", "∈": "in", "←": "<-", "↔": "<->", "‖": "||", "√": "sqrt", "…": "...", "⋯": "..."}
+    | {"⋱": "...", "ℝ": "R", "±": "+/-", "ŵ": "w_hat", "ŷ": "y_hat", "\u0302": "_hat", "ỹ": "y~", "∛": "cbrt"}
+    | {letter: word for word, letter in GREEK.items()}
+)
+
+
+def to_ascii(text: str) -> str:
+    if text.isascii():
+        return text
+    text = re.sub(r"[⁰¹²³⁴-⁹⁻ᵀ]+(?=(\w?))", lambda m: f"^{unicodedata.normalize('NFKC', m[0])}{' ' * len(m[1])}", text)
+    text = re.sub(r"([ŵŷ\u0302])(?=[^\W₀-₉])", r"\1 ", re.sub(r"√(\w+)", r"√(\1)", text))
+    letters = unicodedata.normalize("NFKD", text.translate(_ASCII))
+    return "".join(c for c in letters if not unicodedata.combining(c)).encode("ascii", "backslashreplace").decode()
+
+
+def columns(text: str) -> int:
+    """How many cells of a terminal the text takes."""
+    if text.isascii() or not re.search(r"[\u0300-\u036f\u2e80-\U0010ffff]", text):
+        return len(text)
+    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+
+
+def sentence(line: Iterable[Inline]) -> str:
+    return "".join(part if isinstance(part, str) else inline(part) for part in line)
+
+
+def inline(math: Math) -> str:
+    """On one line."""
+    match math:
+        case Number(digits):
+            return digits
+        case Negated(body):
+            return "−" + inline(body)
+        case Name(letters, index, hat):
+            stem = unicodedata.normalize("NFC", letters + "\u0302") if hat else letters
+            return stem + (index.translate(_LOWERED) if index.isdigit() or not index else f"_{index}")
+        case Op(sign):
+            return _SPACED.get(sign, sign)
+        case Row():
+            return "".join(map(inline, _bracketed_factors(math)))
+        case Words(text):
+            return text
+        case Fraction(top, bottom):
+            return f"{inline(Fenced(top) if maths.is_sum(top) else top)}/{_tight(bottom)}"
+        case Power(base, exponent):
+            raised = inline(exponent)
+            return inline(base) + (
+                raised.translate(_RAISED) if re.fullmatch(r"−?\d+|T", raised) else f"^{_tight(exponent)}"
+            )
+        case Root(body, index):
+            return {2: "√", 3: "∛"}[index] + _tight(body) if index < 4 else f"{_tight(body)}^(1/{index})"
+        case Fenced(body, marks):
+            return marks[0] + inline(body) + marks[1]
+        case Grid(rows):
+            return "[" + "; ".join(", ".join(map(inline, line)) for line in rows) + "]"
+
+
+def _tight(math: Math) -> str:
+    return inline(Fenced(math) if isinstance(math, Row | Fraction | Negated) else math)
+
+
+def _bracketed_factors(math: Math) -> Iterable[Math]:
+    """On one line, a half times x must be (1/2)x, and √2 times x must be √2·x."""
+    for item, following in pairwise([*maths.items_of(math), maths.GAP]):
+        body = item.body if isinstance(item, Negated) else item
+        if isinstance(body, Fraction) and (following == maths.DOT or not isinstance(following, Op | Words)):
+            yield Negated(Fenced(body)) if body is not item else Fenced(body)
+            continue
+        yield item
+        runs_on = isinstance(body, Root) or (isinstance(body, Name) and body.index and not body.index.isdigit())
+        if runs_on and not isinstance(following, Op | Words):
+            yield maths.DOT if isinstance(body, Root) else Words(" ")
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """Draws mathematics over several lines. `spell` is applied to all text before it is measured."""
+
+    spell: Callable[[str], str] = str
+
+    def lines(self, math: Math) -> list[str]:
+        boxes = [self._box(item) for item in _bracketed_factors(math)]
+        height = max(map(len, boxes), default=1)
+        padded = []
+        for box in boxes:
+            blank, above = " " * columns(box[0]), (height - 1) // 2 - (len(box) - 1) // 2
+            padded.append([blank] * above + box + [blank] * (height - above - len(box)))
+        return ["".join(parts) for parts in zip(*padded, strict=True)] or [""]
+
+    def _box(self, math: Math) -> list[str]:
+        match math:
+            case Grid():
+                return self._grid(math)
+            case Negated(body) if any(isinstance(item, Grid) for item in maths.items_of(body)):
+                return self.lines(maths.row(Words("−"), body))
+        text = self.spell(inline(math))
+        return [text + " " * (self.spell is not str and isinstance(math, Power) and math.exponent == maths.TRANSPOSE)]
+
+    def _grid(self, grid: Grid) -> list[str]:
+        cells = [[self.spell(inline(cell)) for cell in line] for line in grid.rows]
+        for j in {j for _, j in grid.boxed}:
+            for i, line in enumerate(cells):
+                line[j] = f"[{line[j]}]" if (i, j) in grid.boxed else f"{line[j]} "
+        widths = [max(map(columns, column)) for column in zip(*cells, strict=True)]
+        if not grid.brackets:
+            return [cell + " " * (widths[0] - columns(cell)) for (cell,) in cells]
+        wide = "   " if any(" " in cell.strip() for line in cells for cell in line) else "  "
+        gaps = ["", *(self.spell(" │ ") if j == grid.bar else wide for j in range(1, len(widths)))]
+        body = [
+            "".join(
+                gap + " " * (width - columns(cell)) + cell for gap, width, cell in zip(gaps, widths, line, strict=True)
+            )
+            for line in cells
+        ]
+        ends = ["[]"] if len(body) == 1 else [self.spell(pair) for pair in ("⎡⎤", *["⎢⎥"] * (len(body) - 2), "⎣⎦")]
+        return [left + line + right for line, (left, right) in zip(body, map(tuple, ends), strict=True)]

@@ -1,0 +1,93 @@
+"""Aligned text that fits a terminal."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from exact_lsq.document import Block, Display, Document, Line, Paragraph, Quotation, Section, Table, numbered
+from exact_lsq.render import Page, plain
+from exact_lsq.render.layout import Layout
+
+# Control characters in a user's text could drive the terminal.
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_KEPT_SPACE = "\xa0"
+
+
+def write(document: Document, page: Page) -> str:
+    writer = _Writer(plain.Drawing(plain.to_ascii if page.ascii else str), max(30, page.width))
+    title = writer.wrapped(document.title, "")
+    chunks = [[*title, "=" * max(map(plain.columns, title), default=0)], *writer.chunks(document.blocks, "")]
+    text = "\n\n".join("\n".join(line.rstrip() for line in chunk) for chunk in chunks)
+    return _CONTROLS.sub(" ", text) + "\n"
+
+
+@dataclass(frozen=True)
+class _Writer:
+    drawing: plain.Drawing
+    width: int
+
+    def chunks(self, blocks: Sequence[Block], margin: str) -> Iterator[list[str]]:
+        """Groups of lines, which a blank line separates."""
+        for block, number in numbered(blocks):
+            match block:
+                case Paragraph(line, lead):
+                    yield self.wrapped((f"{lead} ", *line) if lead else line, margin)
+                case Display():
+                    yield self._display(block, margin + "  ")
+                case Quotation(text):
+                    lines = self.drawing.spell(text).splitlines()
+                    yield [part for line in lines for part in self._filled(line, margin + "  > ")]
+                case Table():
+                    yield self._table(block, margin + "  ")
+                case Section():
+                    yield from self._section(block, number, margin)
+
+    def _section(self, section: Section, number: str, margin: str) -> Iterator[list[str]]:
+        title = self.wrapped((number, *section.title), margin)
+        if any(isinstance(block, Section) for block in section.blocks):
+            yield [*title, margin + "-" * (max(map(plain.columns, title)) - len(margin))]
+            yield from self.chunks(section.blocks, margin + "   " * (section.kind == "step"))
+            return
+        first, *rest = list(self.chunks(section.blocks, margin + "   ")) or [[]]
+        yield [*title, *first]
+        yield from rest
+
+    def wrapped(self, line: Line, margin: str) -> list[str]:
+        """A short formula is not broken across lines."""
+        parts = [self.drawing.spell(plain.sentence([part])) for part in line]
+        kept = [
+            text.replace(" ", _KEPT_SPACE) if not isinstance(part, str) and len(text) < 28 else text
+            for part, text in zip(line, parts, strict=True)
+        ]
+        return [text.replace(_KEPT_SPACE, " ") for text in self._filled("".join(kept), margin)]
+
+    def _filled(self, text: str, margin: str) -> list[str]:
+        if len(margin) + len(text) <= self.width:
+            return [margin + text]
+        return textwrap.wrap(text, self.width, initial_indent=margin, subsequent_indent=margin, break_on_hyphens=False)
+
+    def _display(self, display: Display, margin: str) -> list[str]:
+        room = self.width - len(margin)
+        drawn = self.drawing.lines(display.math)
+        if plain.columns(drawn[0]) <= room:
+            return [margin + line for line in drawn]
+        layout = Layout(lambda math: plain.columns(self.drawing.lines(math)[0]), room, indent=2)
+        boxes = [self.drawing.lines(line) for line in layout.lines(display.math)]
+        spacer = [""] * any(len(box) > 1 for box in boxes)
+        return [margin + "  " * (k > 0) + line for k, box in enumerate(boxes) for line in (*spacer * (k > 0), *box)]
+
+    def _table(self, table: Table, margin: str) -> list[str]:
+        cells = [[self.drawing.spell(plain.sentence(cell)) for cell in row] for row in (table.header, *table.rows)]
+        widths = [max(map(plain.columns, column)) for column in zip(*cells, strict=True)]
+        if len(margin) + sum(widths) + 2 * len(widths) > self.width:
+            records = ["; ".join(map(": ".join, zip(cells[0], row, strict=True))) for row in cells[1:]]
+            return [line for record in records for line in self._filled(record, margin)]
+        cells.insert(1, [self.drawing.spell("─") * width for width in widths])
+        return [
+            margin
+            + "  ".join(cell + " " * (width - plain.columns(cell)) for cell, width in zip(row, widths, strict=True))
+            for row in cells
+        ]
