@@ -1,0 +1,233 @@
+"""A problem with parameters: disjoint cases that cover every real value at which it is defined."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import prod
+from typing import Any, cast
+
+from sympy import Expr, ImmutableMatrix
+
+from exact_lsq.algebra.cases import Branch, Splitter, divisors, shared_steps
+from exact_lsq.algebra.region import Polynomial, Region
+from exact_lsq.document import Block, Document, Line, Paragraph, Section
+from exact_lsq.errors import LimitError
+from exact_lsq.explain import conditions, rows
+from exact_lsq.explain.conditions import Condition
+from exact_lsq.explain.statement import matrices
+from exact_lsq.explain.style import Style
+from exact_lsq.explain.voice import Voice
+from exact_lsq.report import jsonable
+from exact_lsq.topics.result import Checkable, Result
+
+# With more cases than this, only the first is worked in full unless every step is asked for.
+USUAL_CASES = 6
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Case:
+    """It applies where all of `zero` vanish and none of `nonzero` does. It has the task's usual attributes."""
+
+    zero: list[Expr]
+    nonzero: list[Expr]
+    result: Result
+    resolved: bool  # False if a condition is an equation whose real solutions were not found
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name == "result":
+            raise AttributeError(name)
+        return getattr(self.result, name)
+
+    def __repr__(self) -> str:
+        return f"<zero={self.zero} nonzero={self.nonzero} {repr(self.result)[1:]}"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Cases(Checkable):
+    general: Result  # on the whole region where the input is defined; only its problem and shared steps are used
+    branches: tuple[Branch[Result], ...]
+    style: Style
+
+    @classmethod
+    def of(cls, result: Result) -> Cases:
+        field = cast(Region, result.field)
+        defined = field.excluding(field.element(divisor).numer for divisor in result.problem.divisors)
+        general = result.about(replace(result.problem, field=defined))
+        shared = replace(general.problem, done=shared_steps(general.system))
+        try:
+            branches = Splitter(lambda region: general.about(shared.within(region))).cases(defined)
+        except ZeroDivisionError:
+            raise LimitError("too many non-linear conditions on the parameters to keep the cases apart") from None
+        return cls(general, tuple(branches), result.style)
+
+    @property
+    def whole(self) -> Region:
+        return cast(Region, self.general.field)
+
+    @property
+    def task(self) -> str:
+        return self.general.task
+
+    @property
+    def X(self) -> ImmutableMatrix:
+        return self.general.X
+
+    @property
+    def y(self) -> ImmutableMatrix | None:
+        return self.general.y
+
+    @property
+    def parameters(self) -> list[Expr]:
+        return list(self.whole.parameters)
+
+    @property
+    def undefined(self) -> list[Expr]:
+        """The input is undefined where any of these is zero."""
+        return [f.as_expr() for f in self._undefined]
+
+    @cached_property
+    def _undefined(self) -> list[Polynomial]:
+        return [f for f in self.whole.nonzero if replace(self.whole, nonzero=()).where_zero(f)]
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        """Branches on one equation each that say exactly the same are one case, on the product."""
+        groups: dict[object, list[Branch[Result]]] = {}
+        for k, branch in enumerate(self.branches):
+            region = branch.region
+            mergeable = len(self.parameters) == 1 and len(region.zero) == 1
+            groups.setdefault(str(branch.result.facts()) if mergeable else k, []).append(branch)
+        return [_case(group) for group in groups.values()]
+
+    def __getattr__(self, name: str) -> Any:
+        general = self.__dict__.get("general")
+        if general is not None and name in general.keys + general.keys_with_y:
+            raise AttributeError(f"{name} depends on the parameters: look at it in each of .cases")
+        raise AttributeError(name)
+
+    def to_dict(self) -> dict[str, Any]:
+        self.whole.renew()
+        cases = [
+            {
+                "zero": jsonable(case.zero),
+                "nonzero": jsonable(case.nonzero),
+                "resolved": case.resolved,
+                **case.result.facts(),
+            }
+            for case in self.cases
+        ]
+        unknowns = {"unknowns": cases[0]["unknowns"]} if "unknowns" in cases[0] else {}
+        about = {"parameters": jsonable(self.parameters), "undefined": jsonable(self.undefined)}
+        return self.general.given() | unknowns | about | {"cases": cases}
+
+    def __repr__(self) -> str:
+        return f"<{self.task}: {len(self.cases)} cases in {', '.join(map(str, self.parameters))}>"
+
+    def document(self, style: Style) -> Document:
+        self.whole.renew()
+        voice = self.general.voice(style)
+        steps = [] if style.steps == "none" else [self._shared(voice), *self._worked(voice)]
+        summary = Section(("Answer",), tuple(self._summary(voice)), "answer")
+        return Document((self.general.title(),), (*self.general.statement(voice), *steps, summary))
+
+    def _spoken(self, voice: Voice, condition: Condition) -> Line:
+        return conditions.spoken(voice, self.whole, condition)
+
+    def _any_zero(self, voice: Voice, polynomials: list[Polynomial]) -> Line:
+        return voice.in_words([self._spoken(voice, Condition((f,))) for f in polynomials], "or")
+
+    def _shared(self, voice: Voice) -> Section:
+        system, done = self.general.system, self.branches[0].result.problem.done
+        blocks: list[Block] = [
+            voice.show(self.general.eliminated + " = {}", voice.grid(system.working.start, rows.bar_of(system)))
+        ]
+        blocks += rows.told(voice, system, done) if rows.is_told(voice, system) else []
+        doubtful = divisors(system, self.whole)
+        if not doubtful:
+            blocks.append(voice.say("No pivot can be zero, so the same working holds for every value."))
+            return voice.step("Steps that hold for every value", blocks)
+        text = (
+            "So far nothing has been divided by anything that could be zero. What comes next depends on whether {} "
+            "is zero, since that decides whether an entry can be a pivot. So the working branches at {}."
+        )
+        factors = voice.in_words([voice.number(self.whole.lift(f)) for f in doubtful], "or")
+        blocks.append(voice.say(text, factors, self._any_zero(voice, doubtful)))
+        return voice.step("Steps that hold for every value", blocks)
+
+    def _worked(self, voice: Voice) -> Iterator[Section]:
+        many = len(self.branches) > USUAL_CASES and voice.style.steps != "full"
+        for branch in self.branches[: 1 if many else None]:
+            title = voice.line("Case: {}", self._spoken(voice, Condition.of(branch.region, self.whole)))
+            yield Section(title, tuple(self._case_blocks(branch, voice)), "step")
+        if many:
+            note = voice.say(
+                "The other {} cases are worked the same way; --steps full shows them all.", len(self.branches) - 1
+            )
+            yield voice.step("The other cases", [note])
+
+    def _case_blocks(self, branch: Branch[Result], shared: Voice) -> Iterator[Block]:
+        voice = branch.result.voice(shared.style)
+        if not branch.region.is_resolved:
+            yield voice.say(
+                "This case is unresolved: its condition stays an equation, which may have no real solution. What follows holds wherever it does."
+            )
+        if branch.region.zero:
+            yield voice.say("Here the problem is")
+            yield matrices(voice)
+        if branch.harmless:
+            text = "These steps do not hold where {}. Solved again there, the problem has the same answer, so that needs no case of its own."
+            yield voice.say(text, self._any_zero(voice, list(branch.harmless)))
+        yield from branch.result.steps(voice)
+        yield Section(("In this case",), tuple(branch.result.answer(voice)))
+
+    def _summary(self, voice: Voice) -> Iterator[Block]:
+        if self._undefined:
+            yield voice.say("{}: an entry is undefined.", self._any_zero(voice, self._undefined))
+        groups: dict[tuple[Block, ...], list[Region]] = {}
+        for branch in self.branches:
+            groups.setdefault(tuple(branch.result.answer(branch.result.voice(voice.style))), []).append(branch.region)
+        (usual, usual_regions), *special = groups.items()
+        for answer, regions in sorted(special, key=lambda item: _order(item[1][0])):
+            others = [branch.region for branch in self.branches if branch.region not in regions]
+            kept = conditions.simplified(self.whole, [Condition.of(region, self.whole) for region in regions], others)
+            note = () if all(region.is_resolved for region in regions) else (" (left unresolved, as an equation)",)
+            spoken = [self._spoken(voice, condition) for condition in kept]
+            if all(len(condition.zero + condition.nonzero) == 1 for condition in kept):
+                yield from _labelled((*voice.in_words(spoken, "or"), *note), answer)
+            else:
+                yield from (block for when in spoken for block in _labelled((*when, *note), answer))
+        yield from _labelled(self._otherwise(voice, usual_regions, alone=not special and not self._undefined), usual)
+
+    def _otherwise(self, voice: Voice, regions: list[Region], *, alone: bool) -> Line:
+        if alone:
+            return voice.line("For {}", self._spoken(voice, Condition(())))
+        condition = Condition.of(regions[0], self.whole)
+        if len(regions) == 1 and len(self.parameters) > 1 and condition.nonzero:
+            return voice.line("Otherwise, that is when {}", self._spoken(voice, condition))
+        return ("Otherwise",)
+
+
+def _labelled(when: Line, answer: tuple[Block, ...]) -> Iterator[Block]:
+    first, *rest = answer
+    if isinstance(first, Paragraph):
+        opening, *line = first.line
+        yield Paragraph((*when, ": ", opening[0].lower() + opening[1:] if isinstance(opening, str) else opening, *line))
+    else:
+        yield from (Paragraph((*when, ":")), first)
+    yield from rest
+
+
+def _order(region: Region) -> tuple[int, Any]:
+    """Special values of one parameter in increasing order; several parameters stay in the order found."""
+    number = region.as_rational(region.values[0][1]) if len(region.parameters) == len(region.values) == 1 else None
+    return (1, 0) if number is None else (0, number)
+
+
+def _case(group: list[Branch[Result]]) -> Case:
+    region = group[0].region
+    zero = (
+        [prod(branch.region.zero[0].as_expr() for branch in group)] if group[1:] else [f.as_expr() for f in region.zero]
+    )
+    return Case(zero, [f.as_expr() for f in region.nonzero], group[0].result, all(b.region.is_resolved for b in group))

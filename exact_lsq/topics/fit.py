@@ -1,0 +1,374 @@
+"""Fit a model to data: build X from the columns, and then it is least squares."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Unpack
+
+from flint import fmpq, fmpz_mat
+from sympy import Expr, Float, ImmutableMatrix
+from sympy.polys.matrices import DomainMatrix
+
+from exact_lsq import maths
+from exact_lsq.algebra.design import NEGLIGIBLE, PRECISION, REPORTED
+from exact_lsq.algebra.field import Element, take
+from exact_lsq.algebra.system import System
+from exact_lsq.check.questions import Amount, Question, Slip, SolutionSet
+from exact_lsq.document import Block, Figure, Line, Section, Table
+from exact_lsq.errors import InputError, counted
+from exact_lsq.explain import arithmetic, fit_pictures, numerals, pictures, rows, systems
+from exact_lsq.explain.least_squares import Derivation
+from exact_lsq.explain.style import Style, StyleOptions
+from exact_lsq.explain.voice import SHOWN_ROWS, Voice
+from exact_lsq.formula import Mistake
+from exact_lsq.maths import Grid, Math, Name, Op
+from exact_lsq.read.cells import Mark
+from exact_lsq.read.fitting import Fitting, read_fitting
+from exact_lsq.render.plain import inline, to_ascii
+from exact_lsq.report import jsonable
+from exact_lsq.topics.lstsq import LeastSquares, with_residual
+
+if TYPE_CHECKING:
+    from exact_lsq.topics.cases import Cases
+    from exact_lsq.topics.drafting import Draft, Drafter
+
+SWAPPED = Mistake(
+    "slope_and_intercept_swapped", "The right weights are in the reverse order: slope and intercept are swapped."
+)
+NO_INTERCEPT = Mistake(
+    "intercept_left_out", "This is the fit with no intercept: the column of ones is missing from $X$."
+)
+DROPPED_INTERCEPT = Mistake("intercept_left_out", "The other weights are right, but the intercept is left out.")
+
+
+def fit(
+    data: Any,
+    y: str | None = None,
+    x: str | Sequence[str] | None = None,
+    *,
+    degree: int | None = None,
+    basis: str | Sequence[Any] | None = None,
+    intercept: bool = True,
+    predict: Any = None,
+    decimal: Mark | None = None,
+    **options: Unpack[StyleOptions],
+) -> Fit | Cases:
+    """Fit points, a file, a data frame or a mapping of columns. By default y is the last column and x the others."""
+    style = Style().but(**options)
+    problem, fitting = read_fitting(data, y, x, degree, basis, intercept, predict, decimal)
+    return Fit(problem, style, fitting).in_cases()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit(LeastSquares):
+    fitting: Fitting
+
+    task = "fit"
+    hint = "Give $X$ a row for each point and a column for each term, and solve $XᵀXw = Xᵀy$."
+    keys = ("terms", "rank", "minimizers", "w", "null_basis", "sse", "r_squared", "predictions")
+
+    @property
+    def terms(self) -> list[Expr]:
+        return list(self.fitting.model.terms)
+
+    @property
+    def approximate(self) -> bool:
+        """True if a term, such as log(x), had to be rounded. Numbers are then SymPy floats."""
+        return self.fitting.approximate
+
+    @cached_property
+    def _weights(self) -> DomainMatrix:
+        """ŵ; if approximate, without the digits that rounding the columns has spoilt."""
+        if not self.approximate:
+            return self.normal.w
+        floor, sizes = self.normal.energy / fmpq(10) ** (2 * NEGLIGIBLE), self.normal.gram.diagonal()
+        weights = zip(self.normal.w.to_list_flat(), sizes, strict=True)
+        return self.field.column(_significant(w) if w * w * size > floor else fmpq(0) for w, size in weights)
+
+    def public(self, matrix: DomainMatrix) -> ImmutableMatrix:
+        exact = super().public(matrix)
+        return exact.applyfunc(lambda entry: Float(entry, REPORTED)) if self.approximate else exact
+
+    @cached_property
+    def w(self) -> ImmutableMatrix:
+        return self.public(self._weights)
+
+    @cached_property
+    def _spread(self) -> Element:
+        """What R² compares the error with: Σ(y − ȳ)², or Σy² for a model with no intercept."""
+        j, normal = self.fitting.model.constant, self.normal
+        if j is None:
+            return normal.energy
+        return normal.energy - self.field.divide(normal.moment.to_list_flat()[j] ** 2, normal.gram.diagonal()[j])
+
+    @cached_property
+    def _r_squared(self) -> Element | None:
+        if self.field.may_vanish(self.field.tidy(self._spread)):
+            return None
+        return self.field.tidy(self.field.domain.one - self.field.divide(self.normal.sse, self._spread))
+
+    @cached_property
+    def r_squared(self) -> Expr | None:
+        """None if y does not vary. Without an intercept it is the uncentred R²."""
+        return None if self._r_squared is None else self.public(self.field.column([self._r_squared]))[0]
+
+    @cached_property
+    def _new_rows(self) -> DomainMatrix:
+        return self.field.of_rows([[*map(self.field.element, row)] for row in self.fitting.new_rows], self.problem.p)
+
+    @cached_property
+    def _predicted(self) -> DomainMatrix:
+        return self.field.times(self._new_rows, self._weights) if self.fitting.new_rows else self.field.zeros(0)
+
+    @cached_property
+    def predictions(self) -> list[Expr]:
+        return list(self.public(self._predicted))
+
+    @cached_property
+    def _determined(self) -> list[bool]:
+        """For each prediction: do all the minimisers agree on it?"""
+        if not self.normal.system.free or not self.fitting.new_rows:
+            return [True] * len(self.fitting.new_rows)
+        rows, N = self._new_rows, self.normal.system.null_basis
+        drift = self.field.times(rows, N).to_list()
+        if not self.approximate:
+            return [not any(row) for row in drift]
+        sizes = (rows.applyfunc(abs) * N.applyfunc(abs) * fmpq(1, 10**REPORTED)).to_list()
+        return [all(abs(a) <= b for a, b in zip(*pair, strict=True)) for pair in zip(drift, sizes, strict=True)]
+
+    def given(self) -> dict[str, Any]:
+        model = self.fitting.model
+        about = {"task": self.task, "target": model.target, "rows": self.problem.n, "approximate": self.approximate}
+        return about | ({"precision": REPORTED} if self.approximate else {})
+
+    def _points(self) -> list[list[str]]:
+        columns = [self.fitting.head(name, self.problem.n, self.field) for name in self.names()]
+        return [[jsonable(self.field.expr(entry)) for entry in point] for point in zip(*columns, strict=True)]
+
+    def as_problem(self) -> dict[str, Any]:
+        return super().as_problem() | {"points": self._points(), "terms": jsonable(self.terms)}
+
+    def arguments(self, texts: Sequence[str | None], options: Mapping[str, Any]) -> tuple[list[Any], dict[str, Any]]:
+        """The data itself, never the name of its file."""
+        if texts and texts[0] is not None:
+            return list(texts), dict(options)
+        exact = replace(self.voice(self.style), approximate=False)
+        columns = {name: exact.numbers(self.fitting.head(name, self.problem.n, self.field)) for name in self.names()}
+        data = {name: [to_ascii(inline(entry)) for entry in column] for name, column in columns.items()}
+        model = {key: value for key, value in options.items() if key not in {"x", "y", "decimal"}}
+        return [data], model if texts else {"degree": self.problem.p - 1}
+
+    def facts(self) -> dict[str, Any]:
+        extra = {"r_squared_centred": self.fitting.model.constant is not None, "predictions_unique": self._determined}
+        return super().facts() | extra | {"predicted_at": jsonable(self.fitting.inputs)}
+
+    # The derivation
+
+    def voice(self, style: Style) -> Voice:
+        first = int(self.fitting.model.constant != 0)
+        return Voice(
+            self.problem, style, first, leads_with_decimals=True, approximate=self.approximate, reserved=self.names()
+        )
+
+    @cached_property
+    def _labels(self) -> list[Math]:
+        return [maths.of(term) for term in self.terms]
+
+    @property
+    def _columns(self) -> list[Math]:
+        return [maths.row(maths.Words("column"), maths.Fenced(label)) for label in self._labels]
+
+    @property
+    def _target(self) -> Math:
+        return maths.name(self.fitting.model.target)
+
+    def title(self) -> str:
+        kind = "Approximate least squares fit" if self.approximate else "Least squares fit"
+        return f"{kind}: {counted(self.problem.n, 'point')}, {counted(self.problem.p, 'weight')}"
+
+    def task_line(self, voice: Voice) -> Line:
+        return voice.line("Fit the model to the data by least squares.")
+
+    def statement(self, voice: Voice) -> Iterator[Block]:
+        fitting, n = self.fitting, self.problem.n
+        yield from (voice.say("{}", note) for note in fitting.notes)
+        shown = n if n <= SHOWN_ROWS else 5
+        if shown < n:
+            yield voice.say("The first {} of {} rows:", shown, n)
+        names = [*fitting.model.features[:12], fitting.model.target]
+        exact = replace(voice, approximate=False, leads_with_decimals=False)
+        columns = [
+            [(exact.legible([entry])[1][0],) for entry in fitting.head(name, shown, self.field)] for name in names
+        ]
+        yield Table(tuple((maths.name(name),) for name in names), tuple(zip(*columns, strict=True)))
+        yield voice.say("The model is ${} ≈ {}$.", self._target, maths.combination(voice.unknowns, self._labels))
+        if self.approximate:
+            text = "A term has no exact value, so it is evaluated to {} significant digits. Everything below is approximate."
+            yield voice.say(text, PRECISION)
+
+    def steps(self, voice: Voice) -> Iterator[Section]:
+        yield voice.step("Build $X$ and $y$", self._building(voice))
+        yield from Derivation(voice, self.normal, self._columns).steps()
+        yield voice.step("How well it fits", self._quality(voice))
+
+    def _building(self, voice: Voice) -> Iterator[Block]:
+        ones = " The column of ones carries the intercept." * (1 in self.terms)
+        text = "Each point gives one equation, and so one row. $X$ has a column for {}, and the vector $y$ holds the measured ${}$."
+        yield voice.say(
+            text + ones,
+            voice.line("each of {}", voice.in_words(self._labels)) if self.problem.p > 1 else self._labels[0],
+            self._target,
+        )
+        if self.field.parameters:
+            yield from rows.to_echelon(voice, self.system, "X")
+        if self.problem.n <= SHOWN_ROWS:
+            yield voice.show("X{} ~ y = {}", self._entries(voice, self.problem.X), voice.grid(self.problem.y.to_list()))  # type: ignore[union-attr]
+            return
+        head = maths.items_of(self._entries(voice, self.problem.some_rows(slice(3))))
+        assert isinstance(head[1], Grid)
+        yield voice.show("X{}{}", head[0], Grid((*head[1].rows, (Op("⋮"),) * len(head[1].rows[0]))))
+
+    def _entries(self, voice: Voice, X: DomainMatrix) -> Math:
+        readable = voice.is_readable(X.to_list_flat())
+        return voice.math("= {}", voice.grid(X.to_list())) if readable else voice.equals_matrix(X)
+
+    def _quality(self, voice: Voice) -> Iterator[Block]:
+        if self.fitting.model.constant is None:
+            yield voice.say(
+                "With no intercept, $R²$ is the uncentred one: it compares the error with that of predicting $0$."
+            )
+            spread = voice.math("‖y‖²")
+        else:
+            yield voice.say("$R²$ compares the error with $S$, the error of always predicting the mean of $y$.")
+            yield voice.show("S{}", voice.equals(self.field.tidy(self._spread)))
+            spread = Name("S")
+        if self._r_squared is None:
+            yield voice.say(
+                "${}$ {} $0$ here, so $R²$ is not given.", spread, "can be" if self.field.parameters else "is"
+            )
+        else:
+            yield voice.show("R² = 1 − {}{}", maths.Fraction(voice.math("‖r‖²"), spread), voice.equals(self._r_squared))
+
+    def _equation(self, voice: Voice) -> Math:
+        weights = self._weights.to_list_flat()
+        forms = [voice.legible(weights)]
+        forms += [voice.beside(weights)] if forms[0][0] == maths.EQUALS and voice.is_hard(weights) else []
+        return maths.row(
+            self._target, *(part for sign, shown in forms for part in (sign, maths.combination(shown, self._labels)))
+        )
+
+    def headline(self, voice: Voice) -> Line:
+        opening = "one best fit, that of least norm, is" if self.normal.system.free else "the best fit is"
+        return voice.line(opening + " ${}$.", self._equation(voice))
+
+    def answer(self, voice: Voice) -> Iterator[Block]:
+        system = self.normal.system
+        if system.free:
+            how = " to working precision" * self.approximate
+            relation = arithmetic.relation(voice, take(system.null_basis, columns=[0]), self._columns)
+            whole = systems.whole_set(voice, voice.letters["w"], system.solution, system.null_basis, inline=True)
+            text = "The columns are dependent{}: ${}$. So many weights fit equally well: ${}$ {}."
+            yield voice.say(text, how, relation, whole, systems.for_all(voice, len(system.free)))
+        yield voice.say("The one of least norm gives" if system.free else "The best fit is")
+        yield voice.show("{}", self._equation(voice))
+        uncentred = " (uncentred, as there is no intercept)" * (self.fitting.model.constant is None)
+        quality = (
+            "" if self._r_squared is None else voice.line(" and $R²{}${}", voice.equals(self._r_squared), uncentred)
+        )
+        yield voice.say("with $‖r‖²{}${}.", voice.equals(self.normal.sse), quality)
+        yield from self._prediction_lines(voice)
+        if not self.approximate and not voice.is_readable([*self._weights.to_list_flat(), self.normal.sse]):
+            yield voice.say(
+                "Decimals are correctly rounded from exact fractions; --digits shows more, and JSON has the fractions."
+            )
+
+    def _prediction_lines(self, voice: Voice) -> Iterator[Block]:
+        names = [maths.name(name) for name in self.fitting.model.features]
+        for point, value, is_determined in zip(
+            self.fitting.inputs, self._predicted.to_list_flat(), self._determined, strict=True
+        ):
+            speaker = (
+                voice
+                if all(x.is_Integer for x in point)
+                else replace(voice, problem=replace(self.problem, decimal=True))
+            )
+            shown = speaker.numbers(map(self.field.element, point))
+            at = voice.in_words([voice.math("{} = {}", *pair) for pair in zip(names, shown, strict=True)])
+            doubt = (
+                "" if is_determined else " Other best fits predict other values here, so the data does not decide it."
+            )
+            yield voice.say("At {} it predicts ${}{}$.{}", at, self._target, speaker.equals(value), doubt)
+
+    def figures(self, voice: Voice) -> Iterator[Figure]:
+        return pictures.drawable(lambda: fit_pictures.picture(voice, self.fitting, self._weights))
+
+    # Checking and generating
+
+    def ask(self) -> Question:
+        question, model = super().ask(), self.fitting.model
+        system = self.normal.system
+        if self.approximate:
+            if system.free:
+                raise InputError("an approximate fit with dependent columns has no exact answer to mark against")
+            system = System(self.field, self.field.identity(self.problem.p), self._weights)
+        target = SolutionSet(
+            system, minimising=not self.approximate, best=self._weights, model=model.terms, target=model.target
+        )
+        return replace(question, about="the fit", target=target)
+
+    def names(self) -> tuple[str, ...]:
+        return (*self.fitting.model.features, self.fitting.model.target)
+
+    def weight_slips(self) -> Iterator[Slip]:
+        weights, j = self._weights.to_list_flat(), self.fitting.model.constant
+        yield Slip(SWAPPED, self.field.column(weights[::-1]))
+        if j is not None and self.problem.p > 1:
+            others = [k for k in range(self.problem.p) if k != j]
+            without = System(
+                self.field, take(self.normal.gram, others, others), take(self.normal.moment, others)
+            ).solution
+            for mistake, rest in ((NO_INTERCEPT, without), (DROPPED_INTERCEPT, take(self._weights, others))):
+                entries = rest.to_list_flat()  # type: ignore[union-attr]
+                yield Slip(mistake, self.field.column([*entries[:j], self.field.domain.zero, *entries[j:]]))
+                yield Slip(mistake, rest)
+        if self.problem.n <= 200:
+            yield from super().weight_slips()
+
+    def ask_r_squared(self) -> Question:
+        exists = self._r_squared is not None
+        target = Amount(self.field.column([self._r_squared]), "number") if exists else None
+        return Question("$R²$", target, {"none": not exists}, True, spellings=("R2", "r2", "r_squared"))
+
+    def ask_predictions(self) -> Question:
+        if not self.fitting.new_rows:
+            raise InputError("there are no predictions to check; say where to predict with --predict")
+        return Question(
+            "the predictions", Amount(self._predicted, "vector"), spellings=(self.fitting.model.target, "y_hat")
+        )
+
+    @classmethod
+    def draft(cls, drafter: Drafter) -> Draft | None:
+        """`cols` weights make a polynomial of degree cols − 1."""
+        shape = drafter.shape(4, 2, "zero")
+        if shape.rank < shape.cols or shape.cols < 2:
+            raise InputError(
+                "a generated fit is a polynomial: it needs at least 2 weights, and as many points as weights"
+            )
+        reach = (shape.rows + 1) // 2 + (2 if shape.cols == 2 else 0)
+        xs = sorted(drafter.shuffled(range(-reach, reach + 2))[: shape.rows])
+        X = fmpz_mat([[x**k for k in range(shape.cols)] for x in xs])
+        small = shape.cols > 2 or shape.rows > 5 or (X.transpose() * X).det() <= 200
+        draft = with_residual(drafter, shape, X) if small and (sum(xs) or shape.cols > 2) else None
+        return (
+            None
+            if draft is None or draft.y is None
+            else replace(draft, X=list(zip(xs, draft.y, strict=True)), y=None, options={"degree": shape.cols - 1})
+        )
+
+
+def _significant(number: fmpq) -> fmpq:
+    unit = fmpq(10) ** (numerals.magnitude(number) - REPORTED + 1)
+    return unit * math.floor(number / unit + fmpq(1, 2))

@@ -1,0 +1,266 @@
+"""What the results of all topics share."""
+
+from __future__ import annotations
+
+import re
+from abc import abstractmethod
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias, Unpack, cast
+
+from sympy import ImmutableMatrix
+from sympy.polys.matrices import DomainMatrix
+
+from exact_lsq import maths
+from exact_lsq.algebra.field import Element, Field, columns_of
+from exact_lsq.algebra.system import System
+from exact_lsq.check.questions import Amount, Question, SolutionSet
+from exact_lsq.document import Block, Document, Figure, Line, Paragraph, Section
+from exact_lsq.errors import InputError, suggestion
+from exact_lsq.explain.statement import statement
+from exact_lsq.explain.style import Style, StyleOptions
+from exact_lsq.explain.voice import Voice
+from exact_lsq.formula import Formula, Quantity, Values, W, X, Y
+from exact_lsq.problem import Problem
+from exact_lsq.read.problems import Wants, read_problem
+from exact_lsq.report import Report, jsonable
+
+if TYPE_CHECKING:
+    from exact_lsq.check.marked import Marked
+    from exact_lsq.topics.cases import Cases
+    from exact_lsq.topics.drafting import Draft, Drafter
+
+# A system to row reduce, and the quantity that its solution is.
+Reduction: TypeAlias = tuple[System, Formula | None]
+
+
+class Checkable(Report):
+    def check(
+        self, answer: Any = None, *, part: str | None = None, work: str | None = None, hint: bool = False
+    ) -> Marked:
+        """Mark a final `answer`, or a whole working. With `hint`, the feedback does not reveal the answer."""
+        from exact_lsq.check.marked import check
+
+        return check(cast("Result | Cases", self), answer, part=part, work=work, hint=hint)
+
+    def check_either(self, text: str, *, part: str | None = None, hint: bool = False) -> Marked:
+        """Mark text that may be an answer or a working, as a box on a form may hold."""
+        marked = self.check(text, part=part, hint=hint)
+        if marked.verdict in {"correct", "rounded"} or not re.search(r"\n|=", text.strip()):
+            return marked
+        working = self.check(work=text, part=part, hint=hint)
+        if working.verdict == "unreadable":
+            return working if marked.verdict == "unreadable" and working.steps[1:] else marked
+        return working if working.steps[1:] or marked.verdict == "unreadable" else marked
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result(Checkable):
+    """A solved problem. Nothing is computed, or narrated, until it is asked for."""
+
+    problem: Problem
+    style: Style
+
+    task: ClassVar[str]
+    hint: ClassVar[str]  # how to begin, as a template
+    wants: ClassVar[Wants]
+    keys: ClassVar[tuple[str, ...]]  # attributes that go into JSON
+    keys_with_y: ClassVar[tuple[str, ...]] = ()
+    matrix_keys: ClassVar[tuple[str, ...]] = ()  # those that are lists of rows even with one column
+    quantities: ClassVar[tuple[Quantity, ...]] = ()  # what a working may name
+    eliminated: ClassVar[str] = "[X | y]"  # what `system` row reduces
+
+    @classmethod
+    def of(cls, X: Any, y: Any, unknowns: str | Sequence[str] | None, **options: Unpack[StyleOptions]) -> Self | Cases:
+        style = Style().but(**options)
+        return cls(read_problem(X, y, cls.wants, unknowns), style).in_cases()
+
+    def in_cases(self) -> Self | Cases:
+        """Split into cases, if there are parameters."""
+        if not self.field.parameters:
+            return self
+        from exact_lsq.topics.cases import Cases
+
+        return Cases.of(self)
+
+    def about(self, problem: Problem) -> Self:
+        """The same task on another problem."""
+        return self if problem is self.problem else replace(self, problem=problem)
+
+    # The answer
+
+    @property
+    def field(self) -> Field:
+        return self.problem.field
+
+    @cached_property
+    def X(self) -> ImmutableMatrix:
+        return self.field.sympy(self.problem.X)
+
+    @cached_property
+    def y(self) -> ImmutableMatrix | None:
+        return self.optional(self.problem.y)
+
+    @cached_property
+    def system(self) -> System:
+        return System(self.field, self.problem.X, self.problem.y, done=self.problem.done)
+
+    @property
+    def rank(self) -> int:
+        return self.system.rank
+
+    def optional(self, matrix: DomainMatrix | None) -> ImmutableMatrix | None:
+        return None if matrix is None else self.field.sympy(matrix)
+
+    def vectors(self, matrix: DomainMatrix) -> list[ImmutableMatrix]:
+        return [self.field.sympy(column) for column in columns_of(matrix)]
+
+    def facts(self) -> dict[str, Any]:
+        keys = self.keys + self.keys_with_y * (self.problem.stored_y is not None)
+        return {key: jsonable(getattr(self, key), as_rows=key in self.matrix_keys) for key in keys}
+
+    def given(self) -> dict[str, Any]:
+        """The task and the problem, for JSON."""
+        write = str if self.field.is_rational else lambda entry: jsonable(self.field.expr(entry))
+        given = {"task": self.task, "X": [[write(entry) for entry in row] for row in self.problem.X.to_list()]}
+        return given if self.problem.y is None else given | {"y": [*map(write, self.problem.y.to_list_flat())]}
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.given() | self.facts()
+
+    def shape_of_answer(self) -> Hashable:
+        return self.rank, self.system.count
+
+    def must_not_vanish(self) -> Sequence[Element]:
+        return denominators(self.field, *self.answer_matrices())
+
+    def answer_matrices(self) -> Sequence[DomainMatrix | None]:
+        """The parts of the answer that the elimination's divisions can reach."""
+        return ()
+
+    # The derivation
+
+    def voice(self, style: Style) -> Voice:
+        return Voice(self.problem, style)
+
+    @abstractmethod
+    def title(self) -> str: ...
+
+    @abstractmethod
+    def task_line(self, voice: Voice) -> Line:
+        """What a student is asked to do."""
+
+    def statement(self, voice: Voice) -> Iterator[Block]:
+        return statement(voice)
+
+    @abstractmethod
+    def steps(self, voice: Voice) -> Iterator[Section]: ...
+
+    @abstractmethod
+    def headline(self, voice: Voice) -> Line:
+        """The answer in one sentence, starting in lower case."""
+
+    def answer(self, voice: Voice) -> Iterator[Block]:
+        first, *rest = self.headline(voice)
+        yield Paragraph((first[0].upper() + first[1:] if isinstance(first, str) else first, *rest))
+
+    def figures(self, voice: Voice) -> Iterator[Figure]:
+        return iter(())
+
+    def document(self, style: Style) -> Document:
+        self.field.renew()
+        voice = self.voice(style)
+        steps = () if style.steps == "none" else self.steps(voice)
+        figures = self.figures(voice) if style.figures and not self.field.parameters else ()
+        answer = Section(("Answer",), tuple(self.answer(voice)), "answer")
+        return Document((self.title(),), (*self.statement(voice), *steps, answer, *figures))
+
+    def __repr__(self) -> str:
+        from exact_lsq.render.plain import sentence
+
+        return f"<{self.task}: {sentence(self.headline(self.voice(self.style)))}>"
+
+    # Checking and generating
+
+    @cached_property
+    def values(self) -> Values:
+        return Values(self.field, self.known(), self.quantities)
+
+    def known(self) -> dict[Formula, DomainMatrix]:
+        return {X: self.problem.X} if self.problem.y is None else {X: self.problem.X, Y: self.problem.y}
+
+    def question(self, part: str | None = None) -> Question:
+        """What `--part` asks for; by default, the task's main answer."""
+        if part is None:
+            return self.ask()
+        if part not in self.parts():
+            raise InputError(f"{self.task} has no part {part!r} here. {suggestion(part, self.parts())}")
+        return getattr(self, f"ask_{part}")()  # type: ignore[no-any-return]
+
+    def asking(self, voice: Voice, part: str | None) -> Line:
+        line = self.task_line(voice) if part is None else voice.line(f"Give {self.question(part).about}.")
+        every = voice.in_words([*map(maths.of, self.field.parameters)]) if self.field.parameters else ()
+        return (*line, *(voice.line(" Cover every real value of {}.", every) if every else ()))
+
+    def posing(self, style: Style) -> Iterator[Block]:
+        """The problem and its question, with nothing of the answer."""
+        voice = self.voice(style)
+        yield from self.statement(voice)
+        yield Paragraph(self.asking(voice, None))
+
+    def setting(self, voice: Voice) -> Line:
+        """What leads into a list of parts."""
+        return voice.line("For this problem:")
+
+    def fits_on_paper(self) -> bool:
+        return not self.voice(self.style).is_cut(self.problem.n, self.problem.p)
+
+    def arguments(self, texts: Sequence[str | None], options: Mapping[str, Any]) -> tuple[list[Any], dict[str, Any]]:
+        """Inputs and options that pose this problem again, fit for JSON. The writer's own `texts` are kept if given."""
+        if texts and None not in texts:
+            return list(texts), dict(options)
+        given, unknowns = Result.given(self), self.problem.unknowns
+        return [given[key] for key in ("X", "y") if key in given], {"unknowns": unknowns} if unknowns else {}
+
+    def spelling(self, part: str | None) -> str | None:
+        """How a working would name what a part asks for."""
+        question = self.question(part)
+        symbol = "ŵ" if isinstance(question.target, SolutionSet) else question.about.strip("$")
+        return symbol if any(quantity.symbol == symbol for quantity in self.quantities) else None
+
+    def as_problem(self) -> dict[str, Any]:
+        """`task`, `X` and `y`, and whatever else it takes to pose the problem again."""
+        return Result.given(self)
+
+    def names(self) -> tuple[str, ...]:
+        """The writer's own names, which an answer may use."""
+        return self.problem.unknowns + self.problem.vectors
+
+    def parts(self) -> list[str]:
+        keys = self.keys + self.keys_with_y * (self.problem.stored_y is not None)
+        return [key for key in keys if hasattr(self, f"ask_{key}")]
+
+    @abstractmethod
+    def ask(self) -> Question: ...
+
+    def ask_rank(self) -> Question:
+        return Question("$rank(X)$", self.count(self.rank), spellings=("rank", "r"))
+
+    def count(self, number: int) -> Amount:
+        return Amount(self.field.column([self.field.domain.convert(number)]), "number")
+
+    def reductions(self, values: Values) -> Iterator[Reduction]:
+        """What a student's row reduction might start from, given the student's own `values`."""
+        if self.problem.y is not None:
+            yield System(self.field, values[X], values[Y]), W
+        yield System(self.field, values[X]), None
+
+    @classmethod
+    @abstractmethod
+    def draft(cls, drafter: Drafter) -> Draft | None:
+        """One attempt at a pleasant problem, built backwards from its answer."""
+
+
+def denominators(field: Field, *matrices: DomainMatrix | None) -> list[Element]:
+    return [field.common_denominator(m.to_list_flat()) for m in matrices if m is not None and 0 not in m.shape]

@@ -1,0 +1,287 @@
+"""Xw = y: zero, one or infinitely many solutions, and why."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import combinations, islice
+from typing import TYPE_CHECKING, Any, Unpack
+
+from sympy import ImmutableMatrix, Matrix, Symbol
+from sympy.polys.matrices import DomainMatrix
+
+from exact_lsq.algebra.field import Element, take
+from exact_lsq.algebra.system import Count, System
+from exact_lsq.check.questions import Question, Slip, SolutionSet, Subspace, Witness, count_claims
+from exact_lsq.document import Block, Figure, Line, Section
+from exact_lsq.errors import InputError, counted
+from exact_lsq.explain import pictures, rows, systems
+from exact_lsq.explain.statement import unknowns_tuple
+from exact_lsq.explain.style import StyleOptions
+from exact_lsq.explain.voice import Voice
+from exact_lsq.formula import Formula, Mistake, W
+from exact_lsq.read.problems import Wants
+from exact_lsq.topics.result import Result
+
+if TYPE_CHECKING:
+    from exact_lsq.topics.cases import Cases
+    from exact_lsq.topics.drafting import Draft, Drafter
+
+SOME_EQUATIONS = Mistake("only_some_equations", "This solves some of the equations exactly and ignores the rest.")
+FREE_SIGN = Mistake(
+    "free_variable_sign", "A term kept its sign when it crossed to the other side with a free variable."
+)
+NO_PARTICULAR = Mistake(
+    "particular_solution_omitted", "These are the directions alone; the particular solution is left out."
+)
+
+
+def solve(
+    X: Any, y: Any = None, *, unknowns: str | Sequence[str] | None = None, **options: Unpack[StyleOptions]
+) -> Solve | Cases:
+    """Classify Xw = y and solve it. X alone is a whole problem: equations, or an augmented matrix."""
+    return Solve.of(X, y, unknowns, **options)
+
+
+class Solve(Result):
+    task = "solve"
+    hint = "Row reduce $[X | y]$. A row that reads $0 = c$ means no solution; a column with no pivot means a free variable."
+    wants = Wants("needed")
+    keys = ("unknowns", "rank", "rank_augmented", "solutions", "solution", "null_basis", "certificate")
+
+    @property
+    def unknowns(self) -> list[str]:
+        stem = self.style.names[1] if self.style.names else "w"
+        return list(self.problem.unknowns) or [f"{stem}{j + 1}" for j in range(self.problem.p)]
+
+    @property
+    def rank_augmented(self) -> int:
+        return self.rank + (self.solutions == "zero")
+
+    @property
+    def solutions(self) -> Count:
+        return self.system.count
+
+    @cached_property
+    def solution(self) -> ImmutableMatrix | None:
+        """The one with every free variable 0."""
+        return self.optional(self.system.solution)
+
+    @cached_property
+    def null_basis(self) -> list[ImmutableMatrix]:
+        return self.vectors(self.system.null_basis)
+
+    @cached_property
+    def certificate(self) -> ImmutableMatrix | None:
+        """A z with zᵀX = 0 and zᵀy ≠ 0, if there is no solution."""
+        return self.optional(self.system.certificate)
+
+    def answer_matrices(self) -> Sequence[DomainMatrix | None]:
+        return self.system.solution, self.system.null_basis
+
+    def must_not_vanish(self) -> Sequence[Element]:
+        z = self.system.certificate
+        return [*super().must_not_vanish(), *([] if z is None else [self.field.dot(z, self.problem.y)])]
+
+    def title(self) -> str:
+        return f"Linear system: {counted(self.problem.n, 'equation')}, {counted(self.problem.p, 'unknown')}"
+
+    def task_line(self, voice: Voice) -> Line:
+        return voice.line("Find all solutions of $Xw = y$, or show that there are none.")
+
+    def steps(self, voice: Voice) -> Iterator[Section]:
+        system = self.system
+        yield voice.step("Row reduce $[X | y]$", rows.to_echelon(voice, system, "[X | y]"))
+        yield voice.step("Compare the ranks", self._ranks(voice))
+        if system.certificate is not None:
+            yield voice.step("The contradiction", self._contradiction(voice, system.certificate))
+        elif system.solution is not None:
+            yield voice.step(
+                "Solve for the unknowns" if system.width > 1 else "Solve", self._solving(voice, system.solution)
+            )
+            yield voice.step("Substitute back", systems.substituted(voice, system, system.solution))
+
+    def _ranks(self, voice: Voice) -> Iterator[Block]:
+        rank, p = self.rank, self.problem.p
+        yield rows.pivot_columns(voice, self.system)
+        if self.solutions == "zero":
+            yield voice.say(
+                "One row is zero left of the bar but not right of it, so $rank[X | y] = {} > rank(X)$. That row reads "
+                "$0 = c$ with $c ≠ 0$: $y$ is outside the span of the columns of $X$, and there is no solution.",
+                rank + 1,
+            )
+            return
+        yield voice.say("No row reads $0 = c$ with $c ≠ 0$, so $rank[X | y] = {}$ too, and a solution exists.", rank)
+        if self.solutions == "one":
+            yield voice.say("The rank equals the number of unknowns, so none is free: there is exactly one solution.")
+        else:
+            free = counted(p - rank, "free variable")
+            yield voice.say(
+                "With {} and rank {}, that leaves {}: there are infinitely many solutions.",
+                counted(p, "unknown"),
+                rank,
+                free,
+            )
+
+    def _contradiction(self, voice: Voice, z: DomainMatrix) -> Iterator[Block]:
+        yield voice.say(
+            "It can be checked on the original equations alone: {}.", systems.contradiction(voice, self.system, z)
+        )
+        yield from systems.added_up(voice, self.system, z)
+        yield voice.say("No $w$ can make that true. Least squares (lstsq) finds the $w$ that comes closest.")
+
+    def _solving(self, voice: Voice, solution: DomainMatrix) -> Iterator[Block]:
+        yield from rows.to_reduced(voice, self.system)
+        if not self.system.free:
+            yield voice.say("Each nonzero row of the reduced form gives one unknown:")
+            yield voice.show("{}{}", unknowns_tuple(voice), voice.equals_tuple(solution))
+            return
+        yield from systems.read_off(voice, self.system, solution)
+        yield voice.say("In vector form:")
+        yield voice.show("{}", systems.whole_set(voice, voice.letters["w"], solution, self.system.null_basis))
+
+    def headline(self, voice: Voice) -> Line:
+        system = self.system
+        if system.solution is None:
+            return ("no solution.",)
+        if not system.free:
+            return voice.line(
+                "exactly one solution, ${}{}$.", unknowns_tuple(voice), voice.equals_tuple(system.solution)
+            )
+        whole = systems.whole_set(voice, unknowns_tuple(voice), system.solution, system.null_basis, inline=True)
+        return voice.line("infinitely many solutions, ${}$ {}.", whole, systems.for_all(voice, len(system.free)))
+
+    def figures(self, voice: Voice) -> Iterator[Figure]:
+        one = self.problem.n == 1
+        caption = {
+            "zero": "Each equation is a line. No point lies on all of them, so there is no solution.",
+            "one": "Each equation is a line. They all meet in one point, the solution.",
+            "infinite": "The equation is a line, and every point on it is a solution."
+            if one
+            else "The equations are all the same line, and every point on it is a solution.",
+        }[self.solutions]
+        marked = self.system.solution if self.solutions == "one" else None
+        found = list(pictures.drawable(lambda: pictures.lines(voice, (caption,), marked, "the solution")))
+        return iter(found) if found or self.problem.n > 3 else range_figure(self, voice)
+
+    def known(self) -> dict[Formula, DomainMatrix]:
+        return super().known() | ({W: self.system.solution} if self.solutions == "one" else {})
+
+    def ask(self) -> Question:
+        claims = count_claims(self.solutions)
+        target = SolutionSet(self.system)
+        return Question(
+            "the solution set", target, claims, self.solutions == "zero", self._why, lambda: system_slips(self.system)
+        )
+
+    def ask_solutions(self) -> Question:
+        return Question(
+            "the number of solutions", SolutionSet(self.system), count_claims(self.solutions), True, self._why
+        )
+
+    def ask_solution(self) -> Question:
+        return one_solution(self.system)
+
+    def ask_rank_augmented(self) -> Question:
+        return Question("$rank[X | y]$", self.count(self.rank_augmented), spellings=("rank",))
+
+    def ask_null_basis(self) -> Question:
+        return null_basis_question(self.system)
+
+    def ask_certificate(self) -> Question:
+        def fault(voice: Voice, z: DomainMatrix) -> Line | None:
+            left = self.field.times(self.problem.X.transpose(), z)
+            if not self.field.vanishes(left):
+                return voice.line("The unknowns do not cancel: $zᵀX{}$.", voice.equals_tuple(left))
+            return (
+                voice.line("It gives only $0 = 0$.") if self.field.is_zero(self.field.dot(z, self.problem.y)) else None
+            )
+
+        claims = {"none": self.solutions != "zero"}
+        return Question(
+            "weights that give $0 = c$", Witness(self.problem.n, fault), claims, True, self._why, spellings=("z",)
+        )
+
+    def _why(self, voice: Voice) -> Line:
+        return why(voice, self.system)
+
+    @classmethod
+    def draft(cls, drafter: Drafter) -> Draft | None:
+        if drafter.request.parameter:
+            return _with_parameter(drafter)
+        return drafter.system(drafter.shape(3, 3, "one"))
+
+
+def range_figure(result: Result, voice: Voice) -> Iterator[Figure]:
+    problem = result.problem
+    if problem.n > 3 or problem.stored_y is None:
+        return iter(())
+    return pictures.drawable(lambda: pictures.projection(voice, result.rank, problem.X.matmul(problem.normal.w)))
+
+
+def why(voice: Voice, system: System) -> Line:
+    """Evidence for the number of solutions, which a student can check."""
+    if system.certificate is not None:
+        return voice.line("There is no solution: {}.", systems.contradiction(voice, system, system.certificate))
+    point = system.solution
+    if not system.free:
+        return voice.line("$w{}$ solves every equation, and no unknown is free.", voice.equals_tuple(point))
+    other = point + take(system.null_basis, columns=[0])
+    return voice.line(
+        "Both $w{}$ and $w{}$ solve every equation.", voice.equals_tuple(point), voice.equals_tuple(other)
+    )
+
+
+def one_solution(system: System) -> Question:
+    def fault(voice: Voice, w: DomainMatrix) -> Line | None:
+        return systems.first_failure(voice, system, w)
+
+    claims = count_claims(system.count)
+    return Question(
+        "one solution",
+        Witness(system.width, fault, "y"),
+        claims,
+        system.count == "zero",
+        lambda voice: why(voice, system),
+    )
+
+
+def null_basis_question(system: System) -> Question:
+    claims = dict.fromkeys(("none", "zero", "trivial"), not system.free)
+    return Question("a basis of the solutions of $Xv = 0$", Subspace(system.null_basis), claims, True)
+
+
+def system_slips(system: System) -> Iterator[Slip]:
+    if system.solution is None:
+        yield from partial_solutions(system)
+    elif system.free:
+        N = system.null_basis
+        flipped = [[-entry for entry in row] if j in system.pivots else row for j, row in enumerate(N.to_list())]
+        yield Slip(FREE_SIGN, system.solution, system.field.of_rows(flipped))
+        yield Slip(NO_PARTICULAR, system.field.zeros(system.width), N)
+
+
+def partial_solutions(system: System) -> Iterator[Slip]:
+    """What comes of solving only as many equations as there are unknowns."""
+    for chosen in islice(combinations(range(system.X.shape[0]), system.width), 40):
+        part = System(system.field, take(system.X, chosen), take(system.y, chosen))
+        if part.count == "one" and len(chosen) < system.X.shape[0]:
+            yield Slip(SOME_EQUATIONS, part.solution)
+
+
+def _with_parameter(drafter: Drafter) -> Draft | None:
+    """The last row reduces to (k − a)(k − b)·w = c·(k − a): infinitely many solutions at a, and none at b."""
+    from exact_lsq.topics.drafting import Draft, Shape
+
+    request = drafter.request
+    size = request.cols or request.rows or 3
+    if request.solutions or request.rank is not None or request.rows not in (None, size) or size < 2:
+        raise InputError("a problem with a parameter is square, at least 2 × 2, and its rank and solutions vary with k")
+    base = drafter.system(Shape(size, size, size - 1, "infinite"))
+    if base is None or base.y is None:
+        return None
+    k, a = Symbol("k"), drafter.pick((-3, -2, -1, 1, 2, 3, 4))
+    X, y = Matrix(base.X), Matrix(base.y)
+    X[-1, -1] += k**2 - a**2
+    y[-1] += drafter.pick((1, 1, -1, 2)) * (k - a)
+    return Draft(X.tolist(), y.flat()) if abs(X[-1, -1].subs(k, 0)) <= 30 and abs(y[-1].subs(k, 0)) <= 30 else None

@@ -1,0 +1,209 @@
+"""The span of some vectors: a basis, the equations that describe it, and whether y is in it."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Unpack
+
+from sympy import ImmutableMatrix
+from sympy.polys.matrices import DomainMatrix
+
+from exact_lsq import maths
+from exact_lsq.algebra.field import Element, columns_of, take
+from exact_lsq.algebra.system import System
+from exact_lsq.check.questions import Question, Subspace, yes_or_no
+from exact_lsq.document import Block, Figure, Line, Section
+from exact_lsq.errors import counted
+from exact_lsq.explain import arithmetic, rows
+from exact_lsq.explain.statement import general_combination
+from exact_lsq.explain.style import StyleOptions
+from exact_lsq.explain.voice import SHOWN_COLUMNS, Voice
+from exact_lsq.maths import Math, Name
+from exact_lsq.read.problems import Wants
+from exact_lsq.topics.result import Result
+from exact_lsq.topics.solve import one_solution, range_figure
+
+if TYPE_CHECKING:
+    from exact_lsq.topics.cases import Cases
+    from exact_lsq.topics.drafting import Draft, Drafter
+
+
+def span(
+    X: Any, y: Any = None, *, unknowns: str | Sequence[str] | None = None, **options: Unpack[StyleOptions]
+) -> Span | Cases:
+    """Describe the span of the columns of X (or of a list of vectors), and say whether y is in it."""
+    return Span.of(X, y, unknowns, **options)
+
+
+class Span(Result):
+    task = "span"
+    hint = "Row reduce. The pivot columns of $X$ are a basis, and $y$ is in the span unless a row reads $0 = c$."
+    wants = Wants("optional")
+    keys = ("rank", "basis")
+    keys_with_y = ("in_span", "solution")
+
+    @property
+    def eliminated(self) -> str:  # type: ignore[override]
+        return "X" if self.problem.y is None else "[X | y]"
+
+    @cached_property
+    def basis(self) -> list[ImmutableMatrix]:
+        """The pivot columns of X."""
+        return self.vectors(self._basis)
+
+    @property
+    def _basis(self) -> DomainMatrix:
+        return take(self.problem.X, columns=self.system.pivots)
+
+    @property
+    def in_span(self) -> bool | None:
+        return None if self.problem.y is None else self.system.solution is not None
+
+    @cached_property
+    def solution(self) -> ImmutableMatrix | None:
+        """Weights that combine the columns to y."""
+        return self.optional(self.system.solution)
+
+    @cached_property
+    def _equations(self) -> list[DomainMatrix]:
+        """The rows z with zᵀX = 0. They come from the same row operations on I, so they divide by nothing new."""
+        if self.field.parameters:
+            return [self.field.column(row) for row in self.system.combinations()[self.rank :]]
+        return [self.field.primitive(z) for z in columns_of(System(self.field, self.problem.X.transpose()).null_basis)]
+
+    def shape_of_answer(self) -> Hashable:
+        return self.system.pivots, self.in_span
+
+    def answer_matrices(self) -> Sequence[DomainMatrix | None]:
+        return self.system.solution, *self._equations
+
+    def title(self) -> str:
+        return f"Span of {counted(self.problem.p, 'vector')} with {counted(self.problem.n, 'entry', 'entries')}"
+
+    def task_line(self, voice: Voice) -> Line:
+        if self.problem.y is None:
+            return voice.line("Find a basis of the span of the columns of $X$.")
+        return voice.line("Is $y$ in the span of the columns of $X$?")
+
+    def steps(self, voice: Voice) -> Iterator[Section]:
+        yield voice.step("Find a basis", self._find_basis(voice))
+        if self.rank:
+            yield voice.step("Describe the span", self._description(voice))
+        if self.problem.y is not None:
+            yield voice.step("Is $y$ in the span?", self._membership(voice))
+
+    def _find_basis(self, voice: Voice) -> Iterator[Block]:
+        yield from rows.to_echelon(voice, self.system, self.eliminated)
+        yield rows.pivot_columns(voice, self.system)
+        if self.system.free and self.rank:
+            yield voice.say(
+                "A column with no pivot is a combination of those before it and adds nothing, so the pivot columns of $X$ are a basis."
+            )
+        elif self.rank:
+            yield voice.say("Every column has a pivot, so the columns are independent and are themselves a basis.")
+
+    def _description(self, voice: Voice) -> Iterator[Block]:
+        yield voice.say("The span is the set of all combinations of the basis.")
+        greek = "αβγδ" if self.rank <= 4 and not voice.taken & {"alpha", "beta", "gamma", "delta"} else ""
+        weights: list[Math] = [Name(letter) for letter in greek[: self.rank]] or voice.indexed(
+            voice.spare("cd"), self.rank
+        )  # type: ignore[assignment]
+        yield from general_combination(voice, self.system.pivots, weights)
+        if self.rank == self.problem.n:
+            yield voice.say(
+                "There is a pivot in every row, so every vector with {} is in the span.",
+                counted(self.rank, "entry", "entries"),
+            )
+        elif self.problem.n <= SHOWN_COLUMNS:
+            yield voice.say(
+                "Any $z$ with $zᵀX = 0$ is at right angles to the whole span. Solving for $z$ shows that ${}$ is in the span exactly when",
+                maths.listed(self._coordinates(voice)),
+            )
+            yield voice.show("{}", maths.stacked(self._equation(voice, z) for z in self._equations))
+
+    def _coordinates(self, voice: Voice) -> list[Math]:
+        return voice.indexed(voice.spare("xuq"), self.problem.n)
+
+    def _equation(self, voice: Voice, z: DomainMatrix) -> Math:
+        sign, shown = voice.legible(z.to_list_flat())
+        return maths.row(maths.combination(shown, self._coordinates(voice)), sign, maths.ZERO)
+
+    def _membership(self, voice: Voice) -> Iterator[Block]:
+        solution = self.system.solution
+        if solution is None:
+            yield voice.say("No. {}", self._why(voice))
+            return
+        yield from rows.to_reduced(voice, self.system)
+        yield voice.say(
+            "Yes: no row reads $0 = c$ with $c ≠ 0$, and the reduced form gives the weights $w{}$. Check:",
+            voice.equals_tuple(solution),
+        )
+        yield from arithmetic.product(voice, voice.math("Xw"), self.problem.X, solution)
+
+    def _why(self, voice: Voice) -> Line:
+        z = self.system.certificate
+        if z is None:
+            return voice.line("$y = Xw$ for $w{}$.", voice.equals_tuple(self.system.solution))
+        value: Element = self.field.dot(z, self.problem.y)
+        return voice.line(
+            "With $z{}$, every vector of the span has $zᵀv = 0$, but $zᵀy{}$.",
+            voice.equals_tuple(z),
+            voice.equals(value),
+        )
+
+    def headline(self, voice: Voice) -> Line:
+        n = self.problem.n
+        if self.rank:
+            shape = (
+                f"the whole space of dimension {n}"
+                if self.rank == n
+                else {1: "a line", 2: "a plane"}.get(self.rank, f"a subspace of dimension {self.rank}")
+            )
+            basis = voice.in_words([voice.columns[j] for j in self.system.pivots])
+            described = voice.line("the span is {}, with basis {}.", shape, basis)
+        else:
+            described = voice.line("the span holds only $0$, and its basis is empty.")
+        if self.problem.y is None:
+            return described
+        if self.system.solution is None:
+            return voice.line("{} $y$ is not in it.", described)
+        sign, weights = voice.legible(self.system.solution.to_list_flat())
+        made = (
+            voice.line(": $y{}{}$", sign, maths.combination(weights, voice.columns))
+            if self.rank <= SHOWN_COLUMNS
+            else ""
+        )
+        return voice.line("{} $y$ is in it{}.", described, made)
+
+    def answer(self, voice: Voice) -> Iterator[Block]:
+        yield from super().answer(voice)
+        if 0 < self.rank < self.problem.n <= SHOWN_COLUMNS and not self.field.parameters:
+            equations = voice.in_words([self._equation(voice, z) for z in self._equations])
+            yield voice.say("It is the set of all ${}$ with {}.", maths.listed(self._coordinates(voice)), equations)
+
+    def figures(self, voice: Voice) -> Iterator[Figure]:
+        return range_figure(self, voice)
+
+    def ask(self) -> Question:
+        if self.problem.y is not None:
+            return self.ask_in_span()
+        return replace(self.ask_basis(), about="the span", target=Subspace(self._basis, as_set=True))
+
+    def ask_basis(self) -> Question:
+        claims = dict.fromkeys(("none", "zero", "trivial"), not self.rank)
+        return Question("a basis of the span", Subspace(self._basis), claims, True)
+
+    def ask_in_span(self) -> Question:
+        claims = yes_or_no(bool(self.in_span), "yes inside consistent", "no outside zero")
+        return Question("whether $y$ is in the span", self.ask_solution().target, claims, True, self._why)
+
+    def ask_solution(self) -> Question:
+        question = one_solution(self.system)
+        claims = {**question.claims, **yes_or_no(bool(self.in_span), "yes inside", "no outside")}
+        return replace(question, about="weights that give $y$", claims=claims)
+
+    @classmethod
+    def draft(cls, drafter: Drafter) -> Draft | None:
+        return drafter.system(drafter.shape(3, 2, drafter.pick(("one", "zero"))))
