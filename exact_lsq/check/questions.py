@@ -1,0 +1,108 @@
+"""What a topic can ask: which words would be true, and what object any mathematics must be."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+from sympy import Expr
+from sympy.polys.matrices import DomainMatrix
+
+from exact_lsq.algebra.system import Count, System
+from exact_lsq.document import Line
+from exact_lsq.formula import Mistake, Undefined, Values
+
+if TYPE_CHECKING:
+    from exact_lsq.explain.voice import Voice
+
+Verdict: TypeAlias = Literal["correct", "rounded", "incomplete", "wrong", "unreadable"]
+
+
+@dataclass(frozen=True)
+class Slip:
+    """The answer that a mistake leads to."""
+
+    mistake: Mistake
+    value: DomainMatrix
+    directions: DomainMatrix | None = None  # for a whole set
+    is_root: bool = False  # the answer is the square root of `value`
+
+
+@dataclass(frozen=True)
+class Amount:
+    """One number, vector or matrix."""
+
+    value: DomainMatrix
+    kind: Literal["number", "vector", "matrix"]
+
+
+@dataclass(frozen=True)
+class SolutionSet:
+    """All solutions of a system. With `minimising`, that system is the normal equations."""
+
+    system: System
+    minimising: bool = False
+    best: DomainMatrix | None = None  # the point that the derivation singles out
+    model: tuple[Expr, ...] = ()  # a fit's terms, so that the answer may be its equation
+    target: str = "y"
+
+
+@dataclass(frozen=True)
+class Subspace:
+    """Any basis. With `as_set`, also the set in any other form."""
+
+    basis: DomainMatrix
+    as_set: bool = False
+
+
+@dataclass(frozen=True)
+class Witness:
+    """Any vector that does a job. `fault` says why one does not."""
+
+    length: int
+    fault: Callable[[Voice, DomainMatrix], Line | None]
+    # It weights the columns of X, and so may be written as "v₄ = v₁ + v₂ − v₃" or as "y = 5v₁ + 7v₂".
+    combines_to: Literal["zero", "y"] | None = None
+
+
+Target: TypeAlias = Amount | SolutionSet | Subspace | Witness
+
+
+@dataclass(frozen=True)
+class Question:
+    about: str  # a template, such as "$ŵ$"
+    target: Target | None = None
+    claims: Mapping[str, bool] = field(default_factory=dict)  # the words that answer it, and which are true
+    words_suffice: bool = False
+    why: Callable[[Voice], Line] = lambda voice: ()  # evidence against a false claim
+    slips: Callable[[], Iterable[Slip]] = tuple
+    word_mistakes: Mapping[str, Mistake] = field(default_factory=dict)  # words that are wrong as the whole answer
+    spellings: Sequence[str] = ()  # what it may be called before an equals sign
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdict: Verdict
+    read_as: Line = ()
+    feedback: Line = ()
+    hint: Line = ()  # points at the fault without giving the answer
+    mistake: Mistake | None = None
+
+
+def slips_of(mistakes: Iterable[Mistake], values: Values) -> Iterator[Slip]:
+    for mistake in mistakes:
+        try:
+            if mistake.formula is not None:
+                yield Slip(mistake, values[mistake.formula])
+        except Undefined:
+            continue
+
+
+def count_claims(count: Count) -> dict[str, bool]:
+    exists = count != "zero"
+    return {word: word == count for word in ("zero", "one", "infinite")} | {"none": not exists, "consistent": exists}
+
+
+def yes_or_no(truth: bool, yes: str, no: str) -> dict[str, bool]:
+    return dict.fromkeys(yes.split(), truth) | dict.fromkeys(no.split(), not truth)
