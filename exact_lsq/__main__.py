@@ -1,0 +1,4 @@
+from exact_lsq.cli import run
+
+if __name__ == "__main__":
+    run()

@@ -1,0 +1,178 @@
+"""The command line. Nothing here imports SymPy, so `--help` is instant."""
+
+from __future__ import annotations
+
+import argparse
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from exact_lsq import __version__
+from exact_lsq.render import FORMATS
+from exact_lsq.topics import TOPICS
+
+EXAMPLES = """examples:
+  exact-lsq lstsq "3 2; 3 1; 2 2" "1 0 2"
+  exact-lsq solve "3x + 2y = 1; 3x + y = 0" -o solution.pdf
+  exact-lsq check solve "3 2; 3 1" "1 0" --answer "(-1/3, 1)"
+  exact-lsq serve
+
+Any input is the text itself, the path of a file that holds it, or - for standard input."""
+
+# The options of the tasks, by the keyword that each is passed as.
+TASK_OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
+    "unknowns": (
+        "--unknowns",
+        {"metavar": "x,y", "help": "which names are the unknowns, in order; the rest are parameters"},
+    ),
+    "method": (
+        "--method",
+        {"choices": ["inverse", "rref"], "help": "invert X^T X (default), or row reduce the normal equations"},
+    ),
+    "y": ("--y", {"metavar": "COL", "help": "the column to predict (default: the last)"}),
+    "x": (
+        "--x",
+        {"metavar": "COL", "action": "append", "help": "a feature; may be repeated (default: all the others)"},
+    ),
+    "degree": ("--degree", {"metavar": "D", "type": int, "help": "fit a polynomial of this degree"}),
+    "basis": ("--basis", {"metavar": "TERMS", "help": 'every term of the model, such as "1, x, 1/x"'}),
+    "intercept": ("--no-intercept", {"action": "store_false", "default": None, "help": "leave out the column of ones"}),
+    "predict": ("--predict", {"metavar": "VALUES", "help": 'where to predict: "3, 4", or "1 2; 3 4" for two features'}),
+    "decimal": (
+        "--decimal",
+        {"choices": ["point", "comma"], "help": "the table's decimal mark, if it leaves that in doubt"},
+    ),
+}
+# Put before an input that starts with a minus sign, because argparse takes any argument with a space in it as a value.
+GUARD = " \0"
+
+
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    guarded = [GUARD + a if re.match(r"-(?!$|h$|o$|-$|-[a-z][-a-z]*(?:=|$))", a) else a for a in arguments]
+    parser = _parser()
+    if not guarded:
+        parser.print_help()
+        parser.exit()
+    options, extra = parser.parse_known_args(guarded)
+    if extra and (not hasattr(options, "inputs") or any(a.startswith("--") for a in extra)):
+        parser.error(f"unrecognized arguments: {' '.join(extra).replace(GUARD, '')}")
+    if extra:  # an input after an option
+        options.inputs += extra
+    return argparse.Namespace(**{key: _unguarded(value) for key, value in vars(options).items()})
+
+
+def _unguarded(value: Any) -> Any:
+    return (
+        [*map(_unguarded, value)]
+        if isinstance(value, list)
+        else value.removeprefix(GUARD)
+        if isinstance(value, str)
+        else value
+    )
+
+
+def whole_number(text: str) -> int:
+    return int(text.removeprefix(GUARD))
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "exact-lsq",
+        description="Least squares and linear systems, worked exactly and step by step.",
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"exact-lsq {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    def command(name: str, summary: str, usage: str | None = None) -> argparse.ArgumentParser:
+        usage = usage and f"exact-lsq {name} {usage} [options]"
+        return commands.add_parser(name, help=summary, description=summary, usage=usage, allow_abbrev=False)
+
+    for topic in TOPICS.values():
+        one = command(topic.name, topic.summary, topic.inputs)
+        one.add_argument(
+            "inputs", nargs="+", metavar=topic.inputs.split()[0], help="text, a file, or - for standard input"
+        )
+        _task_options(one, topic.options)
+        _output_options(one)
+    _check(
+        command(
+            "check", "mark an answer, or find the first wrong step", "TASK PROBLEM... (--answer TEXT | --work TEXT)"
+        )
+    )
+    _generate(command("generate", "practice problems with pleasant numbers"))
+    _sheet(command("sheet", "problem sheets and worked keys from a TOML file"))
+    _grade(command("grade", "mark a class's answers to a built sheet"))
+    _output_options(command("lecture", "every example of the lecture, worked"))
+    serve = command("serve", "solve, check and practise in the browser")
+    serve.add_argument("--port", type=whole_number, metavar="N", help="default: 8737, or any free one if that is taken")
+    serve.add_argument("--no-browser", action="store_true", help="only print the address")
+    return parser
+
+
+def _task_options(parser: argparse.ArgumentParser, keywords: Iterable[str]) -> None:
+    for keyword in keywords:
+        flag, settings = TASK_OPTIONS[keyword]
+        parser.add_argument(
+            flag, dest=keyword, **{**settings, **({"type": whole_number} if "type" in settings else {})}
+        )
+
+
+def _output_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("output")
+    group.add_argument("--format", choices=list(FORMATS), help="default: text, or what the extension of -o says")
+    group.add_argument("-o", "--output", metavar="FILE", help="write to a file: .txt, .tex, .md, .html, .pdf or .json")
+    group.add_argument("--fragment", action="store_true", help="LaTeX or HTML without its preamble")
+    group.add_argument(
+        "--steps", choices=["none", "brief", "full"], help="default: all for short problems, fewer for long"
+    )
+    group.add_argument("--names", metavar="A,x,b", help="letters to use in place of X, w, y")
+    group.add_argument("--digits", type=whole_number, metavar="N", help="decimals shown beside fractions (default: 4)")
+    group.add_argument("--figure", metavar="FILE", help="also save the figure: .svg, .png or .pdf")
+    group.add_argument("--no-figures", dest="figures", action="store_false", default=None, help="leave figures out")
+
+
+def _check(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("task", choices=list(TOPICS), metavar="TASK", help=", ".join(TOPICS))
+    parser.add_argument("inputs", nargs="+", metavar="PROBLEM", help="as the task's own command takes it")
+    handed_in = parser.add_mutually_exclusive_group(required=True)
+    handed_in.add_argument("--answer", metavar="TEXT", help="a final answer")
+    handed_in.add_argument("--work", metavar="TEXT", help="a working, one step to a line")
+    parser.add_argument("--part", metavar="KEY", help="ask for one quantity, such as sse or residual")
+    parser.add_argument("--hint", action="store_true", help="point at the fault without revealing the answer")
+    _task_options(parser, TASK_OPTIONS)
+    _output_options(parser)
+
+
+def _generate(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("task", choices=list(TOPICS), metavar="TASK", help=", ".join(TOPICS))
+    parser.add_argument("--rows", type=whole_number, metavar="N", help="equations, or points for fit")
+    parser.add_argument("--cols", type=whole_number, metavar="P", help="unknowns, or weights for fit")
+    parser.add_argument("--solutions", choices=["zero", "one", "infinite"], help="of Xw = y")
+    parser.add_argument("--rank", type=whole_number, metavar="R")
+    parser.add_argument("--parameter", action="store_true", help='a "for which k" system')
+    parser.add_argument("--seed", type=whole_number, metavar="S", help="the same seed gives the same problems")
+    parser.add_argument(
+        "--count", type=whole_number, default=1, metavar="C", help="how many; --steps full adds their solutions"
+    )
+    _output_options(parser)
+
+
+def _sheet(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("spec", metavar="SPEC.toml")
+    parser.add_argument("-o", "--output", metavar="DIR", required=True)
+    parser.add_argument("--variants", type=whole_number, metavar="N", help="default: as the file says, or 1")
+    parser.add_argument(
+        "--seed", type=whole_number, metavar="S", help="default: as the file says, or as DIR was last built"
+    )
+    parser.add_argument("--format", choices=list(FORMATS), help="default: as the file says, or html")
+    parser.add_argument("--force", action="store_true", help="replace a sheet in DIR that holds different problems")
+
+
+def _grade(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", help="what `sheet` built")
+    parser.add_argument("answers", metavar="ANSWERS", help="CSV or xlsx: a row for each student")
+    parser.add_argument("-o", "--output", metavar="MARKS.csv", required=True)
+    parser.add_argument("--format", choices=list(FORMATS), help="of the feedback and the summary (default: html)")
+    parser.add_argument("--force", action="store_true", help="overwrite marks that were edited by hand")

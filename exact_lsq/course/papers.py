@@ -1,0 +1,78 @@
+"""The documents of a sheet: what the students get, and the worked key."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from string import ascii_lowercase
+from typing import TYPE_CHECKING
+
+from flint import fmpq
+
+from exact_lsq.course.manifest import Item, Manifest
+from exact_lsq.document import Block, Document, Paragraph, Section
+from exact_lsq.explain import numerals
+from exact_lsq.generator import posed
+
+if TYPE_CHECKING:
+    from exact_lsq.topics.cases import Cases
+    from exact_lsq.topics.result import Result
+
+
+def shown(points: Fraction) -> str:
+    """To two places, without trailing zeros."""
+    return numerals.fixed(fmpq(points.numerator, points.denominator), 2).rstrip("0").rstrip(".")
+
+
+def _worth(points: Fraction) -> str:
+    return f"{shown(points)} point{'s' * (points != 1)}"
+
+
+def _paragraphs(text: str) -> list[Block]:
+    return [Paragraph((" ".join(part.split()),)) for part in re.split(r"\n\s*\n", text) if part.strip()]
+
+
+def _title(manifest: Manifest, variant: int, kind: str = "") -> tuple[str]:
+    return (f"{manifest.title}{kind}" + f" (variant {variant})" * (len(manifest.variants) > 1),)
+
+
+def _heading(number: int, item: Item) -> tuple[str]:
+    return (f"Problem {number} ({_worth(sum((part.points for part in item.parts), Fraction(0)))})",)
+
+
+def _asked(item: Item, result: Result) -> Iterator[Block]:
+    voice = result.voice(result.style)
+    if len(item.parts) == 1:
+        yield Paragraph(result.asking(voice, item.parts[0].key))
+        return
+    if all(part.key for part in item.parts):
+        yield Paragraph(result.setting(voice))
+    for letter, part in zip(ascii_lowercase, item.parts, strict=False):
+        yield Paragraph((*result.asking(voice, part.key), f" [{_worth(part.points)}]"), f"({letter})")
+
+
+def student_sheet(manifest: Manifest, variant: int, solved: Sequence[Result | Cases]) -> Document:
+    """It is made from the statements alone, so no answer can reach it."""
+    head = [*_paragraphs(manifest.course), Paragraph(("_" * 30,), "Name:"), *_paragraphs(manifest.instructions)]
+    sections = []
+    for number, (item, one) in enumerate(zip(manifest.items, solved, strict=True), 1):
+        result = posed(one)
+        blocks = (*_paragraphs(item.wording), *result.statement(result.voice(result.style)), *_asked(item, result))
+        sections.append(Section(_heading(number, item), blocks))
+    return Document(_title(manifest, variant), (*head, *sections))
+
+
+def key(manifest: Manifest, variant: int, solved: Sequence[Result | Cases], *, figures: bool) -> Document:
+    sections = []
+    for number, (item, one) in enumerate(zip(manifest.items, solved, strict=True), 1):
+        result, worked = posed(one), one.document(one.style.but(figures=figures)).blocks
+        statement = len(list(result.statement(result.voice(result.style))))
+        blocks = (*_paragraphs(item.wording), *worked[:statement], *_asked(item, result), *worked[statement:])
+        sections.append(Section(_heading(number, item), blocks))
+    return Document(_title(manifest, variant, ": worked key"), (*_paragraphs(manifest.course), *sections))
+
+
+def combined(title: str, documents: Sequence[Document]) -> Document:
+    """Each on a fresh sheet of paper."""
+    return Document((title,), tuple(Section(one.title, one.blocks, "page") for one in documents))

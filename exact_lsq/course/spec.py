@@ -1,0 +1,192 @@
+"""The sheet's TOML file, read strictly: a misspelt key is an error, not a default."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from exact_lsq import files
+from exact_lsq.errors import InputError, suggestion
+from exact_lsq.render import FORMATS
+from exact_lsq.topics import topic_named
+from exact_lsq.topics.drafting import Request
+
+DEFAULT_CREDIT = {"rounded": Fraction(1), "incomplete": Fraction(1, 2), "follow_through": Fraction(1, 2)}
+WHOLE_ANSWER = "answer"  # the name of the main answer in a list of parts
+
+_NUMBER, _TEXT, _GIVEN = (int, Decimal), (str,), (str, list, int, Decimal)
+_SHEET_KEYS: Mapping[str, tuple[type, ...]] = {
+    **dict.fromkeys(("title", "course", "instructions", "notation", "format"), _TEXT),
+    **{
+        "version": (int,),
+        "variants": (int,),
+        "seed": (int,),
+        "credit": (dict,),
+        "problem": (list,),
+        "problems": (list,),
+    },
+}
+_REQUEST_KEYS: Mapping[str, tuple[type, ...]] = {
+    "rows": (int,),
+    "cols": (int,),
+    "rank": (int,),
+    "solutions": _TEXT,
+    "parameter": (bool,),
+}
+_PROBLEM_KEYS: Mapping[str, tuple[type, ...]] = {
+    **{"task": _TEXT, "points": (*_NUMBER, list), "wording": _TEXT, "parts": (list,), "generate": (dict, bool)},
+    **{"given": _GIVEN, "X": _GIVEN, "y": _GIVEN, "unknowns": (str, list), "method": _TEXT},
+    **{
+        "x": (str, list),
+        "degree": (int,),
+        "basis": (str, list),
+        "intercept": (bool,),
+        "predict": _GIVEN,
+        "decimal": _TEXT,
+    },
+}
+_KINDS = {
+    str: "text in quotation marks",
+    int: "a whole number",
+    Decimal: "a decimal",
+    bool: "true or false",
+    list: "a list",
+    dict: "a table",
+}
+
+
+@dataclass(frozen=True)
+class ProblemSpec:
+    task: str
+    parts: tuple[tuple[str | None, Fraction], ...]  # what is asked, and its points
+    wording: str
+    inputs: tuple[Any, ...]  # empty if it is generated
+    options: Mapping[str, Any]
+    request: Request | None
+
+
+@dataclass(frozen=True)
+class SheetSpec:
+    title: str
+    course: str
+    instructions: str
+    notation: str | None
+    format: str
+    variants: int
+    seed: int | None
+    credit: Mapping[str, Fraction]
+    problems: tuple[ProblemSpec, ...]
+
+
+def read_spec(path: Path) -> SheetSpec:
+    try:
+        table = tomllib.loads(files.read_text(path), parse_float=Decimal)
+    except (tomllib.TOMLDecodeError, ValueError, RecursionError) as error:
+        if isinstance(error, InputError):
+            raise
+        hint = " For LaTeX, use 'single quotes', in which a backslash is only a backslash." * (
+            "\\" in str(error) or "hex" in str(error)
+        )
+        raise InputError(f"{path} is not valid TOML: {error}.{hint}") from None
+    _check_keys(table, _SHEET_KEYS, str(path))
+    if table.get("version", 1) != 1:
+        raise InputError(f"{path} is in format version {table['version']}, which needs a newer exact-lsq")
+    if table.get("format", "html") not in FORMATS:
+        raise InputError(f"{path}: there is no format {table['format']!r}. {suggestion(table['format'], FORMATS)}")
+    listed = [*table.get("problem", []), *table.get("problems", [])]
+    if not listed:
+        raise InputError(f"{path} has no problems; add one under [[problem]]")
+    _check_keys(credit := table.get("credit", {}), dict.fromkeys(DEFAULT_CREDIT, _NUMBER), f"{path}, [credit]")
+    return SheetSpec(
+        *(table.get("title", "Problem sheet"), table.get("course", ""), table.get("instructions", "")),
+        *(table.get("notation"), table.get("format", "html"), table.get("variants", 1), table.get("seed")),
+        DEFAULT_CREDIT | {key: _amount(share, 1, f"{path}: the credit for {key}") for key, share in credit.items()},
+        tuple(_problem(entry, f"{path}, problem {k}", path.parent) for k, entry in enumerate(listed, 1)),
+    )
+
+
+def _check_keys(table: Any, allowed: Mapping[str, tuple[type, ...]], place: str) -> None:
+    if not isinstance(table, dict):
+        raise InputError(f"{place} must be a table of keys")
+    for key, value in table.items():
+        if key not in allowed:
+            moved = " It belongs inside generate = { … }." * (key in _REQUEST_KEYS)
+            moved += " It belongs at the top of the file, before the first table." * (key in _SHEET_KEYS)
+            raise InputError(f"{place}: unknown key {key!r}.{moved} {suggestion(key, allowed)}")
+        if type(value) not in allowed[key]:
+            raise InputError(f"{place}: {key} must be {' or '.join(_KINDS[kind] for kind in allowed[key])}")
+        # In "double quotes", TOML turns \frac into a form feed and "rac", and \begin into a backspace and "egin".
+        if isinstance(value, str) and any(c in value for c in "\b\f\r"):
+            raise InputError(
+                f"{place}: {key} has a backslash that TOML took as an escape; use 'single quotes' for LaTeX"
+            )
+
+
+def _amount(value: Any, most: int, what: str) -> Fraction:
+    if (
+        type(value) not in _NUMBER
+        or not Decimal(value).is_finite()
+        or not 0 <= value <= most
+        or round(value, 6) != value
+    ):
+        raise InputError(f"{what} must be a number from 0 to {most}, with at most six places")
+    return Fraction(value)
+
+
+def _problem(table: Any, place: str, folder: Path) -> ProblemSpec:
+    _check_keys(table, _PROBLEM_KEYS, place)
+    try:
+        topic = topic_named(table.get("task", ""))
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+    takes_y = "Y" in topic.inputs
+    inputs = [_input(table[key], folder) for key in ("given", "X", *["y"] * takes_y) if key in table]
+    options = {
+        key: table[key]
+        for key in table
+        if key not in {"task", "points", "wording", "parts", "generate", "given", "X", *["y"] * takes_y}
+    }
+    for key in set(options) - set(topic.options):
+        raise InputError(f"{place}: {key} is not an option of {topic.name}")
+    asked = table.get("generate", False)
+    if sum(key in table for key in ("given", "X")) + (asked is not False) != 1 or (asked is not False and inputs):
+        raise InputError(f"{place} needs exactly one of: given = '…', X = '…' (with y), or generate = {{ … }}")
+    if asked is not False:
+        _check_keys({} if asked is True else asked, _REQUEST_KEYS, f"{place}, generate")
+        for key in set(options) - {"method"}:
+            raise InputError(
+                f"{place}: {key} applies only to a given problem; for a generated fit, cols is the degree plus 1"
+            )
+    request = None if asked is False else Request(**({} if asked is True else asked))
+    return ProblemSpec(topic.name, _parts(table, place), table.get("wording", ""), tuple(inputs), options, request)
+
+
+def _input(value: Any, folder: Path) -> Any:
+    """A file is looked for beside the sheet's own."""
+    is_file = (
+        isinstance(value, str)
+        and "\n" not in value
+        and Path(value).suffix.lower() in {".csv", ".tsv", ".txt", ".tex", ".xlsx", ".dat"}
+    )
+    return folder / value if is_file else value
+
+
+def _parts(table: Mapping[str, Any], place: str) -> tuple[tuple[str | None, Fraction], ...]:
+    """One number of points is shared equally between the parts."""
+    parts, points = table.get("parts", [WHOLE_ANSWER]), table.get("points", 1)
+    if not 0 < len(parts) <= 26 or not all(isinstance(part, str) for part in parts) or len(set(parts)) < len(parts):
+        raise InputError(f'{place}: parts must be a list of different names, such as ["gram", "w"]')
+    if isinstance(points, list) and len(points) != len(parts):
+        raise InputError(f"{place}: there are {len(parts)} parts but {len(points)} numbers of points")
+    what = f"{place}: points"
+    shares = (
+        [_amount(p, 10_000, what) for p in points]
+        if isinstance(points, list)
+        else [_amount(points, 10_000, what) / len(parts)] * len(parts)
+    )
+    return tuple((None if part == WHOLE_ANSWER else part, share) for part, share in zip(parts, shares, strict=True))
