@@ -121,7 +121,8 @@ def _rounded(ball: arb) -> fmpq:
 def without_rounding_noise(gram: DomainMatrix) -> DomainMatrix:
     """Of rounded columns such as log(x) and log(x²): make each dependence that holds to working precision exact."""
     entries, size, tiny = gram.to_list(), gram.shape[0], fmpq(1, fmpz(10) ** (2 * NEGLIGIBLE))
-    mixing, kept = RATIONALS.identity(size).to_list(), []
+    mixing = RATIONALS.identity(size).to_list()
+    kept: list[int] = []
     for j in range(size):
         overlap = take(gram, kept, [j]) if kept else None
         weights = solved(System(RATIONALS, take(gram, kept, kept), overlap)) if kept else None

@@ -88,6 +88,13 @@ class Field:
     def times(self, *matrices: DomainMatrix) -> DomainMatrix:
         return self.tidied(reduce(DomainMatrix.matmul, matrices))
 
+    def reduced_rows(self, matrix: DomainMatrix) -> list[list[Element]] | None:
+        """The nonzero rows of the reduced form, if there is a quicker way to them than elimination by hand."""
+        return None
+
+    def terms(self, element: Element) -> int:
+        return 1 if self.is_rational else sum(map(bool, element.to_list()))
+
     def dot(self, left: DomainMatrix, right: DomainMatrix) -> Element:
         return self.times(left.transpose(), right).to_list_flat()[0]
 

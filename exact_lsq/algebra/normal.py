@@ -54,7 +54,7 @@ class NormalEquations:
         rows, times = take(self.gram, self.system.pivots), self.field.times
         inner = System(self.field, times(rows, rows.transpose()), take(self.moment, self.system.pivots), definite=True)
         w = times(rows.transpose(), solved(inner))
-        verify(self.field.equal(self.gram.matmul(w), self.moment), "XᵀXw = Xᵀy")
+        verify(self.field.equal(times(self.gram, w), self.moment), "XᵀXw = Xᵀy")
         return w
 
     @cached_property
@@ -82,5 +82,5 @@ def projection_matrix(field: Field, basis: DomainMatrix) -> DomainMatrix:
         return field.identity(height) if width else field.zeros(height, height)
     transposed = basis.transpose()
     P = field.times(basis, solved(System(field, field.times(transposed, basis), transposed, definite=True)))
-    verify(field.equal(P.matmul(basis), basis) and field.equal(P, P.transpose()), "PX = X and Pᵀ = P")
+    verify(field.equal(field.times(P, basis), basis) and field.equal(P, P.transpose()), "PX = X and Pᵀ = P")
     return P

@@ -7,30 +7,14 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
-from typing import Any, TypeAlias
 
-from sympy import QQ, Expr, Mul, pi
+from sympy import QQ, Expr, pi
 from sympy.polys.groebnertools import groebner
 from sympy.polys.matrices import DomainMatrix
 
-from exact_lsq import limits
 from exact_lsq.algebra import reals
+from exact_lsq.algebra.factoring import Ledger, Polynomial
 from exact_lsq.algebra.field import Element, Field
-
-Polynomial: TypeAlias = Any
-
-
-@dataclass
-class Ledger:
-    """Shared by the regions of one problem: factorisations found, and work spent towards the limit."""
-
-    factors: dict[Polynomial, Any] = dataclasses.field(default_factory=dict)
-    expressions: dict[Element, Expr] = dataclasses.field(default_factory=dict)
-    work: int = 0
-
-    def spend(self, units: int) -> None:
-        self.work += units
-        limits.SYMBOLIC_WORK.check(self.work)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,24 +46,55 @@ class Region(Field):
         return self.domain.field(polynomial)
 
     def expr(self, element: Element) -> Expr:
-        """Factored, as a person leaves it."""
-        known = self.ledger.expressions
-        if element not in known:
-            (top, above), (bottom, below) = self._factored(element.numer), self._factored(element.denom)
-            scale = self.domain.domain.to_sympy(top / bottom)
-            rest = Mul(*(f.as_expr() ** k for f, k in above), *(f.as_expr() ** -k for f, k in below))
-            keep_apart = rest.is_Add and scale.is_Rational and abs(scale) != 1
-            known[element] = Mul(scale, rest, evaluate=False) if keep_apart else scale * rest
-        return known[element]
+        return self.ledger.expression(element)
+
+    def terms(self, element: Element) -> int:
+        return len(element.numer) + len(element.denom) - 1
 
     def tidy(self, element: Element) -> Element:
-        size = len(element.numer) + len(element.denom)
-        limits.TERMS.check(size)
-        self.ledger.spend(size * size // 8 + size * len(self.domain.gens))
-        if not self.relations:
+        size = self.terms(element)
+        self.ledger.spend((size * size // 20 + size * len(self.domain.gens)) * self._cost)
+        if self.relations:
+            element = self._reduced(element)
+        if self._cost == 1:
             return element
+        # SymPy cancels no constant factor when the coefficients hold radicals, so they would grow without end.
+        return element.raw_new(element.numer.quo_ground(element.denom.LC), element.denom.monic())
+
+    def _reduced(self, element: Element) -> Element:
+        """By the relations, so that what is zero here is 0; but not where that only makes it longer."""
         top, bottom = (part.rem(list(self.relations)) for part in (element.numer, element.denom))
-        return self.lift(top) / self.lift(bottom)
+        is_longer = top and bottom and len(top) + len(bottom) > len(element.numer) + len(element.denom)
+        is_canonical = all(len(self.variables(relation)) == 1 for relation in self.relations)
+        return element if is_longer and not is_canonical else self.lift(top) / self.lift(bottom)
+
+    @cached_property
+    def _cost(self) -> int:
+        """Of one operation on coefficients, against one on rationals."""
+        ground = self.domain.domain
+        return 4 * int(ground.mod.degree()) if ground.is_Algebraic else 1
+
+    def times(self, *matrices: DomainMatrix) -> DomainMatrix:
+        """As polynomials over one denominator, so that each entry is cancelled once and not after every term."""
+        bottoms, tops = zip(*map(self._cleared, matrices), strict=True)
+        return self._over(reduce(DomainMatrix.matmul, tops), math.prod(bottoms))
+
+    def reduced_rows(self, matrix: DomainMatrix) -> list[list[Element]] | None:
+        top = self._cleared(matrix)[1]
+        self.ledger.spend(self._cost * min(top.shape) ** 2 * sum(map(len, top.to_list_flat())) ** 2 // 100)
+        reduced, bottom, pivots = top.rref_den(method="FF")
+        if self.is_zero(self.lift(bottom)):  # the relations lower the rank, which polynomials alone do not show
+            return None
+        return list(self._over(reduced, bottom).to_list()[: len(pivots)])
+
+    def _cleared(self, matrix: DomainMatrix) -> tuple[Polynomial, DomainMatrix]:
+        ring, entries = self.domain.get_ring(), matrix.to_list_flat()
+        bottom = reduce(lambda a, b: a.lcm(b), {entry.denom for entry in entries}, ring.one)
+        tops = [entry.numer * (bottom // entry.denom) for entry in entries]
+        return bottom, DomainMatrix.from_list_flat(tops, matrix.shape, ring)
+
+    def _over(self, top: DomainMatrix, bottom: Polynomial) -> DomainMatrix:
+        return top.to_dense().applyfunc(lambda entry: self.tidy(self.domain.field.new(entry, bottom)), self.domain)
 
     def renew(self) -> None:
         self.ledger.work = 0
@@ -136,18 +151,9 @@ class Region(Field):
 
     # Conditions
 
-    def _factored(self, polynomial: Polynomial) -> Any:
-        known = self.ledger.factors
-        if polynomial not in known:
-            degree = max(map(sum, polynomial.monoms()), default=0)
-            limits.WORKING_DEGREE.check(degree)
-            self.ledger.spend(len(polynomial) * degree * len(self.domain.gens))
-            known[polynomial] = polynomial.factor_list()
-        return known[polynomial]
-
     def factors(self, polynomial: Polynomial) -> list[Polynomial]:
         """The irreducible factors that hold a parameter."""
-        return [f for f, _ in self._factored(polynomial)[1] if self.variables(f)]
+        return [f for f, _ in self.ledger.factored(polynomial)[1] if self.variables(f)]
 
     def variables(self, polynomial: Polynomial) -> list[int]:
         return [index for index in range(len(self.parameters)) if polynomial.degree(index) > 0]
@@ -188,7 +194,7 @@ class Region(Field):
 
     def _imposing(self, f: Polynomial) -> list[Region]:
         """`where_zero` for an irreducible polynomial."""
-        self.ledger.spend(50)
+        self.ledger.spend(50 + 5 * len(f))
         if reals.assumed_nonzero(f.as_expr()):
             return []
         linear = [index for index in reversed(self.variables(f)) if f.degree(index) == 1]
@@ -225,7 +231,7 @@ class Region(Field):
 
     def _can_simplify(self, g: Polynomial) -> bool:
         solvable = any(g.degree(i) == 1 and g.coeff_wrt(i, 1).is_ground for i in self.variables(g))
-        return solvable or sum(k for _, k in self._factored(g)[1]) > 1
+        return solvable or sum(k for _, k in self.ledger.factored(g)[1]) > 1
 
     @property
     def zero(self) -> list[Polynomial]:

@@ -54,6 +54,15 @@ class System:
     definite: bool = False
     done: tuple[Step, ...] = ()
 
+    @classmethod
+    def of_augmented(cls, field: Field, matrix: DomainMatrix, width: int) -> System:
+        right = take(matrix, columns=range(width, matrix.shape[1])) if width < matrix.shape[1] else None
+        return cls(field, take(matrix, columns=range(width)), right)
+
+    @property
+    def is_well_formed(self) -> bool:
+        return self.y is None or bool(self.y.shape[0] == self.X.shape[0])
+
     @property
     def width(self) -> int:
         return int(self.X.shape[1])
@@ -75,6 +84,9 @@ class System:
     @cached_property
     def _reduced(self) -> Reduced:
         square = self.X.shape[0] == self.width
+        # A Gram matrix needs no watching for special values, so it can take the short cut even with parameters.
+        if self.definite and (rows := self.field.reduced_rows(self.augmented)) is not None:
+            return self._read_off(rows)
         if not self.field.is_rational or not self.X.shape[0] or not self.width:
             return self._read_off([list(row) for row in self._reduced_by_hand() if any(row)])
         if square and self.y is not None and (solution := large.invertible_solve(self.X, self.y)) is not None:
@@ -125,7 +137,7 @@ class System:
             rows = dict(zip(self.pivots, right.to_list(), strict=True))
             zero = [self.field.domain.zero] * right.shape[1]
             right = self.field.of_rows([rows.get(j, zero) for j in range(self.width)])
-        verify(self.field.equal(self.X.matmul(right), self.y), "Xw = y")
+        verify(self.field.equal(self.field.times(self.X, right), self.y), "Xw = y")
         return right
 
     @cached_property
@@ -136,7 +148,7 @@ class System:
         rows = dict(zip(self.free, self.field.identity(len(self.free)).to_list(), strict=True))
         rows |= {j: [-entry for entry in row] for j, row in zip(self.pivots, self._reduced.free, strict=True)}
         basis = self.field.of_rows([rows[j] for j in range(self.width)])
-        verify(self.field.vanishes(self.X.matmul(basis)), "Xv = 0")
+        verify(self.field.vanishes(self.field.times(self.X, basis)), "Xv = 0")
         return basis
 
     @cached_property

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
-from sympy import Expr, Rational
+from sympy import Expr, Rational, sqrt
 from sympy.polys.matrices import DomainMatrix
 
 from exact_lsq import maths
@@ -14,9 +14,9 @@ from exact_lsq.algebra.field import Element, Field
 from exact_lsq.errors import InputError
 from exact_lsq.maths import Grid, Math, Number
 from exact_lsq.read import numbers
+from exact_lsq.read.arithmetic import Value
 from exact_lsq.read.array import Array
 from exact_lsq.read.scalars import Typed, exact, typed_value
-from exact_lsq.read.values import Value
 
 Agreement: TypeAlias = Literal["correct", "rounded", "wrong"]
 SIGNIFICANT_DIGITS = 2
@@ -75,14 +75,19 @@ def agreement(
     return "rounded" if all(rounds(a, field.expr(b), fewest) for a, b in differing) else "wrong"
 
 
+def root_agreement(field: Field, typed: Expr, square: Element) -> Agreement:
+    """With the square root of an element, which need not be in the field."""
+    if not exact(typed).is_negative and field.is_zero(element(field, exact(typed) ** 2) - square):
+        return "correct"
+    return "rounded" if rounds(typed, sqrt(field.expr(square))) else "wrong"
+
+
+def has_decimals(entries: Sequence[Expr]) -> bool:
+    return any(entry.has(Typed) for entry in entries)
+
+
 def first_off(field: Field, typed: Sequence[Expr], true: Sequence[Element]) -> int:
     return next(k for k, (a, b) in enumerate(zip(typed, true, strict=True)) if agreement(field, [a], [b]) == "wrong")
-
-
-def place(index: int, shape: tuple[int, int]) -> str:
-    if 1 in shape:
-        return "the value" if shape == (1, 1) else f"entry {index + 1}"
-    return f"the entry in row {index // shape[1] + 1}, column {index % shape[1] + 1}"
 
 
 def shown(typed: Expr) -> Math:

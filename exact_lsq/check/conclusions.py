@@ -1,4 +1,4 @@
-"""Marking the lines of a working that say what the unknowns are, or that give the answer in words."""
+"""Marking the lines of a working that say what the unknowns are, or that give the answer."""
 
 from __future__ import annotations
 
@@ -10,178 +10,148 @@ from sympy.polys.matrices import DomainMatrix
 
 from exact_lsq.algebra.field import take
 from exact_lsq.algebra.system import System, rank_of
-from exact_lsq.check import final
-from exact_lsq.check.final import Judge
+from exact_lsq.check import agreement, chains
+from exact_lsq.check.curves import is_curve
+from exact_lsq.check.final import judge
 from exact_lsq.check.flats import Flat
 from exact_lsq.check.ledger import TRIVIAL, Ledger, Mark
-from exact_lsq.check.questions import Amount, Judgement, SolutionSet, count_claims
-from exact_lsq.check.said import Said
+from exact_lsq.check.questions import Amount, Judgement, SolutionSet, Verdict, count_claims
+from exact_lsq.check.said import Said, hear, is_name
+from exact_lsq.check.setting import Setting
 from exact_lsq.errors import InputError
 from exact_lsq.formula import Undefined, W
 from exact_lsq.read.array import Array
+
+_CONTRADICTION = re.compile(r"[\s,]*0\s*=\s*[-−]?[\d./]*[1-9][\d./]*[\s,.]*")
+_SETS_FREE = re.compile(r"=\s*[A-Za-zα-ω]\w?\s*$")  # w2 = t
 
 
 @dataclass
 class Concluder:
     ledger: Ledger
-    # The latest line for each unknown that has been solved for, as in back substitution.
-    assigned: dict[str, str] = field(default_factory=dict)
+    # The latest line for the unknowns that have been solved for, as in back substitution.
+    assigned: dict[frozenset[str], str] = field(default_factory=dict)
     is_off: bool = False
 
+    @property
+    def setting(self) -> Setting:
+        return self.ledger.setting
+
     def mark(self, text: str, *, is_last: bool) -> Mark:
-        ledger = self.ledger
-        said = final.hear(ledger.result, text)
-        target = ledger.question.target
-        if re.fullmatch(r"\s*0\s*=\s*[-−]?[\d./]*[1-9][\d./]*[\s,.]*", said.text):
+        said, question = hear(self.setting.result, text), self.setting.question
+        if _CONTRADICTION.fullmatch(said.text):
             if not said.claims:
                 return self._contradiction()
             said = replace(said, chains=())
-        scalars = not said.claims and not any(isinstance(v, Array) for chain in said.chains for v in chain.values)
-        if (
-            isinstance(target, SolutionSet)
-            and scalars
-            and all(len(chain.values) > 1 for chain in said.chains)
-            and not self._is_curve(said, target)
-        ):
-            return self._equations(text, said, target, is_last=is_last)
-        if not is_last and not said.chains and all(ledger.question.claims.get(claim) for claim in said.claims):
-            judgement = self._judge().judge(said)
-            return Mark("correct", answers=judgement.verdict if judgement.verdict == "correct" else None)
-        return self._answer(said)
-
-    def _is_curve(self, said: Said, target: SolutionSet) -> bool:
-        return bool(target.model) and any(
-            value.has(*target.model[1:], *target.model[-1].free_symbols)
-            for chain in said.chains
-            for value in chain.values
-        )
-
-    def _judge(self) -> Judge:
-        return Judge(self.ledger.result, self.ledger.voice, self.ledger.question)
+        target = question.target
+        if isinstance(target, SolutionSet) and _is_about_unknowns(said) and not is_curve(said, target):
+            return self._equations(said, target, is_last=is_last)
+        mark = self._answer(said)
+        # "No exact solution" is a true remark on the way to least squares, though it is no answer.
+        is_remark = not is_last and not said.chains and all(question.claims[claim] for claim in said.claims)
+        return Mark("correct") if is_remark and mark.status == "wrong" else mark
 
     def _contradiction(self) -> Mark:
-        matrix, problem = self.ledger.matrix, self.ledger.result.problem
-        if problem.y is not None and System(problem.field, problem.X, problem.y).count == "zero":
+        stage, problem = self.ledger.stage, self.setting.result.problem
+        if System(problem.field, problem.X, problem.y).count == "zero":
             return Mark("correct")
-        if matrix is not None and matrix.count == "zero":
+        if stage is not None and stage.system.count == "zero":
             return Mark("follows")
-        return Mark("wrong", *[("The equations lead to no contradiction.",)] * 2)
+        return Mark("wrong", ("The equations lead to no contradiction.",))
 
     def _answer(self, said: Said) -> Mark:
-        judgement = self._judge().judge(said)
-        if judgement.verdict != "wrong":
-            return _as_mark(judgement)
-        for judge in self._own_problems():
-            own = judge.judge(said)
-            if own.verdict in {"correct", "rounded", "incomplete"}:
-                is_trivial = (
-                    isinstance(t := judge.question.target, SolutionSet)
-                    and t.system.count == "one"
-                    and judge.result.field.vanishes(t.system.solution)
-                )
-                return (
-                    Mark("wrong", TRIVIAL, TRIVIAL, answers="wrong")
-                    if is_trivial
-                    else Mark("follows", answers=own.verdict if own.verdict == "incomplete" else "rounded")
-                )
-        return _as_mark(judgement)
+        judgement = judge(self.setting, said)
+        for own in self._own_settings() if judgement.verdict == "wrong" else ():
+            verdict = judge(own, said).verdict
+            if verdict in {"correct", "rounded", "incomplete"}:
+                follows = Mark("follows", answers="incomplete" if verdict == "incomplete" else "rounded")
+                return TRIVIAL if _is_trivial(own) else follows
+        return as_mark(judgement)
 
     def _own_systems(self) -> Iterator[System]:
-        """The systems that the student's own numbers make."""
-        ledger, field = self.ledger, self.ledger.result.field
-        if ledger.matrix is not None and ledger.solves_for == W and ledger.matrix_is_off:
-            yield ledger.matrix
+        """The systems for w that the student's own numbers make."""
+        ledger, field = self.ledger, self.setting.field
+        stages = [*filter(None, [ledger.stage]), *ledger.starts()]
+        yield from (stage.system for stage in stages if stage.is_off and stage.solves_for == W)
         try:
-            yield from (
-                system
-                for system, solves_for in ledger.result.reductions(ledger.values)
-                if solves_for == W and ledger.own
-            )
             w = ledger.values[W] if ledger.own else None
         except Undefined:
-            w = None
-        if w is not None and w.shape == (ledger.result.problem.p, 1):
+            return
+        if w is not None and w.shape == (self.setting.result.problem.p, 1):
             yield System(field, field.identity(w.shape[0]), w)
-        if self.is_off and (rows := self._assigned_rows()) is not None:
-            yield _system(ledger, rows)
 
-    def _own_problems(self) -> Iterator[Judge]:
-        ledger, judge = self.ledger, self._judge()
-        question, matrix = ledger.question, ledger.matrix
-        if isinstance(question.target, SolutionSet):
+    def _own_settings(self) -> Iterator[Setting]:
+        """The question as it stands after the student's own slips."""
+        question, target = self.setting.question, self.setting.question.target
+        if isinstance(target, SolutionSet):
             for system in self._own_systems():
-                target = replace(question.target, system=system, best=None)
                 claims = count_claims(system.count) | ({"zero": question.claims["zero"]} if target.minimising else {})
-                suffice = system.count == "zero" or (question.words_suffice and question.target.system.count != "zero")
-                yield replace(
-                    judge,
-                    question=replace(
-                        question, target=target, claims=claims, words_suffice=suffice, slips=tuple, why=lambda voice: ()
-                    ),
+                suffice = question.is_count or system.count == "zero"
+                own = replace(target, system=system, best=None)
+                yield self.setting.asking(
+                    target=own, claims=claims, words_suffice=suffice, slips=tuple, why=lambda _: ()
                 )
             return
-        if isinstance(question.target, Amount):
-            for formula in final.Translator(ledger.result, final.hear(ledger.result, "0").reader).asked(question)[:1]:
-                try:
-                    yield replace(
-                        judge, question=replace(question, target=replace(question.target, value=ledger.values[formula]))
-                    )
-                except Undefined:
-                    continue
-        problem = ledger.result.problem
-        if (
-            matrix is not None
-            and ledger.matrix_is_off
-            and matrix.X.shape == problem.X.shape
-            and not ledger.result.quantities[1:]
-        ):
-            y = matrix.y if matrix.y is not None and problem.y is not None else problem.y
-            own = ledger.result.about(replace(problem, stored_X=matrix.X, stored_y=y))
-            if not isinstance(own.question(ledger.part).target, Amount) or own.task == "rank":
-                yield Judge(own, own.voice(own.style), own.question(ledger.part))
+        if isinstance(target, Amount) and question.formula is not None:
+            try:
+                yield self.setting.asking(target=replace(target, value=self.ledger.values[question.formula]))
+            except Undefined:
+                claims = {claim: claim in {"singular", "none", "no"} for claim in question.claims}
+                yield self.setting.asking(target=None, claims=claims, words_suffice=True)
+        yield from self._on_last_matrix()
 
-    def _flat(self, text: str) -> Flat:
-        judge, said = self._judge(), final.hear(self.ledger.result, text)
-        return judge.flat(judge.first_values(said)[0], self.ledger.result.problem.p)
+    def _on_last_matrix(self) -> Iterator[Setting]:
+        """Ranks, and all that follows from them, are the same for a matrix as for its reduction."""
+        stage, result = self.ledger.stage, self.setting.result
+        if stage is None or not stage.is_off or stage.system.X.shape != result.problem.X.shape:
+            return
+        y = result.problem.y if result.problem.y is None or stage.system.y is None else stage.system.y
+        own = result.about(replace(result.problem, stored_X=stage.system.X, stored_y=y))
+        question = own.question(self.ledger.part)
+        if not isinstance(question.target, Amount) or question.target.kind == "number":
+            yield Setting(own, question)
 
-    def _assigned_rows(self) -> DomainMatrix | None:
-        flat = self._flat("; ".join(self.assigned.values())) if self.assigned else None
-        return None if flat is None or flat.point is None else flat.equations(self.ledger.result.field)
+    def _flat(self, *lines: str) -> Flat:
+        said, size = hear(self.setting.result, "; ".join(lines)), self.setting.result.problem.p
+        flat = self.setting.flat(chains.best_forms(self.setting.field, said)[0], size)
+        if flat.point is not None and len(flat.point) != size:
+            raise InputError("it is not an equation in the unknowns")
+        return flat
 
-    def _equations(self, text: str, said: Said, target: SolutionSet, *, is_last: bool) -> Mark:
-        """An equation on the way is right if every solution satisfies it."""
+    def _assignments(self) -> Flat | None:
+        """What the lines so far have made of the unknowns."""
+        flat = self._flat(*self.assigned.values()) if any("=" in line for line in self.assigned.values()) else None
+        return flat if flat and flat.point is not None else None
+
+    def _equations(self, said: Said, target: SolutionSet, *, is_last: bool) -> Mark:
         lefts = [chain.values[0] for chain in said.chains]
-        names = [left.name for left in lefts if left.is_Symbol] if said.chains else list(said.free)
-        settings = [
-            line
-            for name, line in self.assigned.items()
-            if name not in names and re.search(r"=\s*[A-Za-zα-ω]\w?\s*$", line)
-        ]
-        status = self._implied("; ".join([*settings, text]), said, target) if said.chains else Mark("correct")
-        if len(names) == len(lefts) or not said.chains:
-            self.assigned = {name: line for name, line in self.assigned.items() if not set(name.split()) & set(names)}
-            self.assigned[" ".join(names)] = text
-            self.is_off = self.is_off or status.status in {"wrong", "follows"}
-        if not any("=" in line for line in self.assigned.values()):
-            return status
-        whole = self._answer(final.hear(self.ledger.result, "; ".join(self.assigned.values())))
-        if (
-            target.system.count == "zero"
-            and is_last
-            and status.status == "correct"
-            and not self._flat("; ".join(self.assigned.values())).directions
-        ):
-            return whole
-        if status.status == "wrong" and whole.status == "rounded":
-            return whole
-        answers = whole.answers if whole.status != "wrong" else None
-        return replace(status, answers=answers, mistake=whole.mistake if status.status == "wrong" else None)
+        names = frozenset(map(str, lefts) if lefts else said.free)
+        mark = self._implied(said, names, target) if lefts else Mark("correct")
+        if all(map(is_name, lefts)):
+            self.assigned = {key: line for key, line in self.assigned.items() if not key & names} | {names: said.typed}
+            self.is_off = self.is_off or mark.status in {"wrong", "follows"}
+        if (flat := self._assignments()) is None:
+            return mark
+        whole = self._answer(hear(self.setting.result, "; ".join(self.assigned.values())))
+        if self.is_off and not flat.directions:
+            self.ledger.own[W] = flat.exact(self.setting.field)[0]
+        if target.system.count == "zero" and is_last and mark.status == "correct" and not flat.directions:
+            return whole  # each value follows from some of the equations, but together they are offered as a solution
+        answers: Verdict | None = (
+            whole.answers if whole.status != "wrong" else "rounded" if self.is_off and not flat.directions else None
+        )
+        return replace(mark, answers=answers, mistake=whole.mistake if mark.status == "wrong" else None)
 
-    def _implied(self, text: str, said: Said, target: SolutionSet) -> Mark:
-        ledger, field = self.ledger, self.ledger.result.field
-        if not self._judge().first_values(said)[1]:
-            return Mark("wrong", *[("The two sides of an equals sign are not equal.",)] * 2)
-        flat = self._flat(text)
+    def _implied(self, said: Said, names: frozenset[str], target: SolutionSet) -> Mark:
+        """An equation on the way is right if every solution satisfies it."""
+        ledger, field = self.ledger, self.setting.field
+        if fault := chains.best_forms(field, said)[1]:
+            return Mark("wrong", fault)
+        lines = [
+            *(line for key, line in self.assigned.items() if not key & names and _SETS_FREE.search(line)),
+            said.typed,
+        ]
+        flat = self._flat(*lines)
         if flat.point is None:
             return self._contradiction()
         rows = flat.equations(field)
@@ -191,31 +161,44 @@ class Concluder:
 
         if follows_from(target.system.augmented):
             return Mark("correct")
-        if (
-            any(entry.has(final.Typed) for entry in flat.point)
-            and self._judge().judge(final.hear(ledger.result, text)).verdict != "wrong"
-        ):
+        has_decimals = agreement.has_decimals(flat.point)
+        if has_decimals and judge(self.setting, hear(self.setting.result, "; ".join(lines))).verdict != "wrong":
             ledger.has_rounded = True
             return Mark("rounded")
-        bases = [system.augmented for system in self._own_systems() if system.count != "zero"]
-        if (earlier := self._assigned_rows()) is not None and (self.is_off or ledger.has_rounded):
-            source = (
-                ledger.matrix if ledger.matrix is not None and ledger.solves_for == W else target.system
-            ).augmented
-            stacks = (earlier.vstack(take(source, [i])) for i in range(source.shape[0]))
-            bases += [stack for stack in stacks if _system(ledger, stack).count != "zero"]
-        if any(map(follows_from, bases)):
+        if any(map(follows_from, self._own_bases(target))):
             return Mark("follows")
-        if ledger.has_rounded and any(entry.has(final.Typed) for entry in flat.point):
-            raise InputError("rounding has built up, so this line cannot be judged exactly")
-        return Mark("wrong", *[("This does not follow from the equations.",)] * 2)
+        if has_decimals and (ledger.has_rounded or self.is_off or any(self._own_systems())):
+            raise InputError("with rounding on top of earlier lines, this cannot be judged exactly")
+        return Mark("wrong", ("This does not follow from the equations.",))
+
+    def _own_bases(self, target: SolutionSet) -> Iterator[DomainMatrix]:
+        """The student's own systems; and their own earlier values together with any one equation."""
+        ledger, field = self.ledger, self.setting.field
+        systems = list(self._own_systems())
+        if (self.is_off or ledger.has_rounded) and (flat := self._assignments()):
+            earlier = flat.equations(field)
+            sources = [target.system, *([ledger.stage.system] if ledger.stage and ledger.stage.solves_for == W else [])]
+            rows = [take(source.augmented, [i]) for source in sources for i in range(source.X.shape[0])]
+            systems += [System.of_augmented(field, earlier.vstack(row), target.system.width) for row in rows]
+        return (system.augmented for system in systems if system.count != "zero")
 
 
-def _system(ledger: Ledger, rows: DomainMatrix) -> System:
-    width = rows.shape[1] - 1
-    return System(ledger.result.field, take(rows, columns=range(width)), take(rows, columns=[width]))
+def _is_about_unknowns(said: Said) -> bool:
+    """Only equations between numbers, or a remark that some unknown is free."""
+    scalars = not any(isinstance(value, Array) for value in said.values)
+    return not said.claims and scalars and all(len(chain.values) > 1 for chain in said.chains)
 
 
-def _as_mark(judgement: Judgement) -> Mark:
+def _is_trivial(setting: Setting) -> bool:
+    target = setting.question.target
+    return (
+        isinstance(target, SolutionSet)
+        and target.system.count == "one"
+        and setting.field.vanishes(target.system.solution)
+    )
+
+
+def as_mark(judgement: Judgement) -> Mark:
+    """An incomplete answer is a right line."""
     status = "correct" if judgement.verdict == "incomplete" else judgement.verdict
     return Mark(status, judgement.feedback, judgement.hint, judgement.mistake, answers=judgement.verdict)

@@ -4,29 +4,31 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import TYPE_CHECKING, cast
 
-from exact_lsq.algebra.field import Element
 from exact_lsq.check import agreement
-from exact_lsq.check.questions import Amount, Question, SolutionSet
-from exact_lsq.check.said import nodes_in
+from exact_lsq.check.said import FORMULA_FUNCTIONS
 from exact_lsq.errors import InputError
-from exact_lsq.formula import Apply, Constant, Formula, Named, Product, W, X, Y, inverse, product, transpose
+from exact_lsq.formula import Apply, Constant, Formula, Function, Named, Product, W, X, Y, inverse, product, transpose
 from exact_lsq.formula import Sum as Total
-from exact_lsq.read.array import Array
-from exact_lsq.read.syntax import Call, Group, Node, Statement, Sum, Term
+from exact_lsq.read.arithmetic import Value, as_array
+from exact_lsq.read.entries import is_array
+from exact_lsq.read.syntax import Call, Group, Node, Statement, Sum, Term, nodes_in
 from exact_lsq.read.tokens import Token
 from exact_lsq.read.values import Reader
 
 if TYPE_CHECKING:
     from exact_lsq.topics.result import Result
 
+GRAM = product(transpose(X), X)
 _SPELLINGS: dict[str, Formula] = {
     **dict.fromkeys(("X", "A"), X),
     **dict.fromkeys(("y", "b", "Y"), Y),
     **dict.fromkeys(("w", "w_hat", "what", "x", "x_hat", "xhat", "beta", "beta_hat", "theta", "theta_hat"), W),
-    **dict.fromkeys(("XtX", "XTX", "AtA", "ATA", "gram"), product(transpose(X), X)),
+    **dict.fromkeys(("XtX", "XTX", "AtA", "ATA", "gram"), GRAM),
     **dict.fromkeys(("Xty", "XTy", "Atb", "ATb"), product(transpose(X), Y)),
+    "RANK": Apply("rank", X),
 }
 
 
@@ -36,117 +38,96 @@ class Translator:
     reader: Reader
     defined: dict[str, Formula] = field(default_factory=dict)  # the student's own abbreviations
 
+    @cached_property
+    def _meanings(self) -> dict[str, Formula]:
+        result = self.result
+        square = GRAM if any(quantity.name == GRAM for quantity in result.quantities) else X
+        words = {"INVERSE": inverse(square), "DET": Apply("det", square)}
+        spelt = {spelling: quantity.name for quantity in result.quantities for spelling in quantity.spellings}
+        own: dict[str, Formula] = dict(zip(result.style.names, (X, W, Y), strict=False))
+        hats = {f"{name}_hat": W if meaning == W else Named("y_hat") for name, meaning in own.items()}
+        meanings = {**_SPELLINGS, **words, **spelt, **hats, **own}
+        return {name: meaning for name, meaning in meanings.items() if name not in self.reader.symbols}
+
     def meaning(self, name: str) -> Formula | None:
-        if (
-            (name in self.reader.symbols
-            and name != "I")
-            or (name in self.result.problem.unknowns
-            and name not in self.result.style.names
-            and name not in "wyb")
-        ):
-            return None
-        own = dict(zip(self.result.style.names, (X, W, Y), strict=False))
-        own |= {f"{key}_hat": W if value == W else Named("y_hat") for key, value in own.items()}
-        spelt = {spelling: q.name for q in self.result.quantities for spelling in q.spellings}
-        square = product(transpose(X), X) if any(q.name == W for q in self.result.quantities) else X
-        words = {
-            "RANK": Apply("rank", X),
-            "INVERSE": inverse(square),
-            "DET": Apply("det", square),
-            "I": Constant(self.result.field.identity(self.result.problem.p)),
-        }
-        for table in (self.defined, own, spelt, _SPELLINGS, words):
-            if name in table:
-                return table[name]
-        parts = [self.meaning(letter) for letter in name] if re.fullmatch(r"[XAP][A-Za-z]", name) else [None]
-        return product(*parts) if all(parts) else None  # type: ignore[arg-type]
+        if name == "I":
+            return Constant(self.result.field.identity(self.result.problem.p))
+        if name not in self._meanings and re.fullmatch(r"[XAP][A-Za-z]", name):  # Ab
+            first, second = map(self.meaning, name)
+            return product(first, second) if first and second else None
+        return self.defined.get(name) or self._meanings.get(name)
 
-    def asked(self, question: Question) -> list[Formula]:
-        """The formulas that stand for what the question asks."""
-        if isinstance(question.target, SolutionSet) or "ŵ" in question.about:
-            return [W, *(q.definition for q in self.result.quantities if q.name == W and q.definition)]
-        if isinstance(question.target, Amount) and question.about == "$rank(X)$":
-            return [Apply("rank", X)]
-        matching = [q for q in self.result.quantities if question.about == f"${q.symbol}$"]
-        return [formula for q in matching for formula in (q.name, q.definition) if formula]
+    def canonical(self, formula: Formula) -> Formula:
+        """A quantity's own name, if the formula is its definition or another way to write it."""
+        for quantity in self.result.quantities:
+            match quantity.name:
+                case Apply("squared norm", vector) if formula == product(transpose(vector), vector):
+                    return quantity.name
+                case name if formula == quantity.definition:
+                    return name
+        return formula
 
-    def is_named(self, formula: Formula) -> bool:
-        return any(isinstance(part, Named) for part in parts_of(formula))
+    def is_formula(self, side: Sum) -> bool:
+        """Is it more than a plain value?"""
+        return any(map(self._needs_formula, nodes_in(side)))
 
-    def names_something(self, side: Sum) -> bool:
-        return any(
-            (isinstance(n, Token) and n.type == "NAME" and self.meaning(n.value) is not None) or _is_formula_only(n)
-            for n in nodes_in(side)
-        )
+    def _needs_formula(self, node: Node) -> bool:
+        if isinstance(node, Token):
+            return node.type == "NAME" and self.meaning(node.value) is not None
+        if isinstance(node, Group):
+            return node.bracket == "‖"
+        return node.function in FORMULA_FUNCTIONS or (node.function == "^" and is_array(node.arguments[0]))
 
     def formula(self, side: Sum) -> Formula:
-        if not self.names_something(side):
+        if not self.is_formula(side):
             return self._constant(self.reader.sum(side, whole=True))
         terms = [self._term(term) for term in side.terms]
         return terms[0] if len(terms) == 1 else Total(tuple(terms))
 
-    def _constant(self, value: object) -> Formula:
-        array = value if isinstance(value, Array) else Array([[value]])
-        return Constant(
-            agreement.matrix(self.result.field, (array.as_column if array.is_flat else array).rows), array.is_flat
-        )
+    def _constant(self, value: Value) -> Formula:
+        array = as_array(value)
+        rows = (array.as_column if array.is_flat else array).rows
+        return Constant(agreement.matrix(self.result.field, rows), array.is_flat)
 
     def _term(self, term: Term) -> Formula:
-        factors = [
-            inverse(self._node(node)) if operator == "/" else self._node(node) for operator, node in term.factors
-        ]
+        factors = [inverse(self._node(node)) if sign == "/" else self._node(node) for sign, node in term.factors]
         return Apply("negative", product(*factors)) if term.negative else product(*factors)
 
     def _node(self, node: Node) -> Formula:
-        if not self.names_something(Sum((Term(False, (("", node),), node.start, node.end),))):
+        if not self.is_formula(Sum((Term(False, (("", node),), node.start, node.end),))):
             return self._constant(self.reader.node(node))
         if isinstance(node, Token):
-            return self.meaning(node.value) or X
-        if isinstance(node, Group):
-            if len(node.block) != 1 or not isinstance(node.block[0], Statement):
-                raise self.reader.source.error(node, "expected one expression in these brackets")
-            inner = self.formula(node.block[0].sides[0])
-            return Apply("norm", inner) if node.bracket == "‖" else inner
-        return self._call(node)
+            return cast(Formula, self.meaning(node.value))
+        if isinstance(node, Call):
+            return self._call(node)
+        if len(node.block) != 1 or not isinstance(node.block[0], Statement):
+            raise self.reader.source.error(node, "expected one expression in these brackets")
+        inner = self.formula(node.block[0].sides[0])
+        return Apply("norm", inner) if node.bracket == "‖" else inner
 
     def _call(self, call: Call) -> Formula:
         operand = self._node(call.arguments[0])
         if call.function == "frac":
             return product(inverse(self._node(call.arguments[1])), operand)
-        if call.function in {"transpose", "inverse", "det", "rank", "norm"}:
-            return Apply(call.function, operand)  # type: ignore[arg-type]
-        exponent: Element = self.reader.node(call.arguments[1]) if call.function == "^" else None
+        if call.function in {"transpose", *FORMULA_FUNCTIONS}:
+            return Apply(cast(Function, call.function), operand)
+        exponent = self.reader.node(call.arguments[1]) if call.function == "^" else None
         if exponent == -1:
             return inverse(operand)
-        if exponent == 2:
-            is_norm = isinstance(operand, Apply) and operand.function == "norm"
-            return (
-                Apply("squared norm", operand.operand)
-                if is_norm and isinstance(operand, Apply)
-                else product(operand, operand)
-            )
+        if exponent == 2 and isinstance(operand, Apply) and operand.function == "norm":
+            return Apply("squared norm", operand.operand)
         raise InputError(f"cannot follow {self.reader.source.at(call)}")
 
 
-def _is_formula_only(node: Node) -> bool:
-    """Something that the reader of plain values does not work out."""
-    if isinstance(node, Group):
-        return node.bracket == "‖"
-    if isinstance(node, Call) and node.function == "^":
-        from exact_lsq.read.entries import is_array
-
-        return is_array(node.arguments[0])
-    return isinstance(node, Call) and node.function in {"inverse", "det", "rank", "norm"}
-
-
 def parts_of(formula: Formula) -> list[Formula]:
-    inner = (
-        [formula.operand]
-        if isinstance(formula, Apply)
-        else formula.factors
-        if isinstance(formula, Product)
-        else formula.terms
-        if isinstance(formula, Total)
-        else []
-    )
-    return [formula, *(part for one in inner for part in parts_of(one))]
+    """The formula and everything in it."""
+    match formula:
+        case Apply(_, operand):
+            return [formula, *parts_of(operand)]
+        case Product(inner) | Total(inner):
+            return [formula, *(part for one in inner for part in parts_of(one))]
+    return [formula]
+
+
+def is_named(formula: Formula) -> bool:
+    return any(isinstance(part, Named) for part in parts_of(formula))

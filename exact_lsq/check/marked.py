@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 from sympy import MatrixBase
 
 from exact_lsq import limits
-from exact_lsq.check import final
+from exact_lsq.check.final import judge_answer
 from exact_lsq.check.questions import Judgement, Verdict
-from exact_lsq.check.working import Step, mark_working, or_unreadable
+from exact_lsq.check.said import hear
+from exact_lsq.check.unreadable import or_unreadable
 from exact_lsq.document import Block, Document, Line, Paragraph, Quotation, Section
 from exact_lsq.errors import InputError
 from exact_lsq.explain.style import Style
@@ -19,6 +21,7 @@ from exact_lsq.render.plain import sentence
 from exact_lsq.report import Report, jsonable
 
 if TYPE_CHECKING:
+    from exact_lsq.check.working import Step
     from exact_lsq.topics.cases import Cases
     from exact_lsq.topics.result import Result
 
@@ -41,18 +44,24 @@ def check(subject: Result | Cases, answer: Any, *, part: str | None, work: str |
     result.question(part)  # a part that does not exist is the asker's error, not the student's
     text = as_text(answer) if work is None else str(work)
 
-    def attempt() -> tuple[Judgement, Sequence[Step]]:
-        limits.ANSWER_CHARACTERS.check(len(text))
-        if work is not None:
-            return mark_working(result, cases, part, text)
-        if cases is not None:
-            from exact_lsq.check.conditional import judge_cases
-
-            return judge_cases(cases, part, text), ()
-        return final.judge(result, part, final.hear(result, text)), ()
-
-    judgement, steps = or_unreadable(attempt, lambda note: (Judgement("unreadable", (), note, note), ()))
+    attempt = partial(_judged, result, cases, part, text, is_working=work is not None)
+    judgement, steps = or_unreadable(attempt, lambda cause: (Judgement("unreadable", (), cause), ()))
     return Marked(result, part, text, judgement, tuple(steps), work is not None, hint, result.style)
+
+
+def _judged(
+    result: Result, cases: Cases | None, part: str | None, text: str, *, is_working: bool
+) -> tuple[Judgement, Sequence[Step]]:
+    limits.ANSWER_CHARACTERS.check(len(text))
+    if is_working:
+        from exact_lsq.check.working import mark_working
+
+        return mark_working(result, cases, part, text)
+    if cases is not None:
+        from exact_lsq.check.conditional import judge_cases
+
+        return judge_cases(cases, part, text), ()
+    return judge_answer(result, part, hear(result, text)), ()
 
 
 def as_text(answer: Any) -> str:
@@ -93,7 +102,7 @@ class Marked(Report):
     @property
     def mistake(self) -> str | None:
         """A stable name for the common mistake that gives exactly this answer, if one does."""
-        return self.judgement.mistake and self.judgement.mistake.name
+        return self.judgement.mistake.name if self.judgement.mistake else None
 
     @property
     def feedback(self) -> str:
@@ -124,12 +133,12 @@ class Marked(Report):
         return next((step.line for step in self.steps if step.status == "wrong"), None)
 
     def _explanation(self, judgement: Judgement) -> Line:
-        line = judgement.hint if self.hint else judgement.feedback
+        line = judgement.safe_feedback if self.hint else judgement.feedback
         cause = self.result.voice(self.style).line(judgement.mistake.says) if judgement.mistake else ()
         return (*line, *[" "] * bool(line and cause), *cause)
 
     def _note(self, step: Step) -> Line:
-        return self._explanation(Judgement("wrong", (), step.mark.note, step.mark.hint, step.mark.mistake))
+        return self._explanation(Judgement("wrong", (), step.mark.feedback, step.mark.hint, step.mark.mistake))
 
     def to_dict(self) -> dict[str, Any]:
         given = {key: value for key, value in self.result.given().items() if key in {"X", "y"}}

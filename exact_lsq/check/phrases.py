@@ -24,7 +24,8 @@ _CLAIMS = [
         rf"(?:(?-i:[yb]) )?(?:is |does )?(?:{_NOT}(?:lie )?in|outside(?: of)?) (?:the |their )?(?:span|it)|(?-i:[yb]) ?(?:∉|\\notin) ?span",
     ),
     ("inside", r"(?:(?-i:[yb]) )?(?:is |lies )?in(?:side)? (?:the |their )?(?:span|it)|(?-i:[yb]) ?(?:∈|\\in) ?span"),
-    ("several", rf"(?:no|{_NOT}(?:a )?) ?unique(?: {_THING})?|(?:multiple|several|more than one) {_THING}"),
+    ("not unique", rf"(?:no|{_NOT}(?:a )?) ?unique(?: {_THING})?"),
+    ("several", rf"(?:multiple|several|more than one) {_THING}"),
     (
         "zero",
         rf"(?:no|zero|(?<![\d.=] )(?<![\d.=])0|(?:does not|doesn'?t) have (?:a|any)) {_THING}(?: exists?)?|inconsistent|{_NOT}(?:consistent|solvable)|unsolvable|zero",
@@ -38,7 +39,7 @@ _CLAIMS = [
     ("consistent", r"consistent|solvable"),
     (
         "everything",
-        rf"(?:all of |the whole of |the whole space )?{_REALS} ?(?:\^ ?\{{? ?\d+ ?\}}?|[²³⁴-⁹])|the whole space|every vector|all vectors",
+        rf"(?:all of |the whole of |the whole space )?{_REALS} ?(?:\^ ?\{{? ?\d+ ?\}}?|[²³⁴-⁹])(?! ?(?:[=≈:]|is))|the whole space|every vector|all vectors",
     ),
     (
         "none",
@@ -58,7 +59,7 @@ SAYS = {
     "zero": "no solution",
     "one": "exactly one",
     "infinite": "infinitely many",
-    "several": "not unique",
+    "several": "more than one",
     "none": "there is none",
     "singular": "not invertible",
     "inside": "in the span",
@@ -76,10 +77,10 @@ FREE = re.compile(
     rf"|(?:free(?:\s+variables?)?|parameters?)\s*(?:is|are|:)?\s*{_NAMES}(?!\s*=)|(?<=\)){_IN_REALS}",
 )
 PADDING = re.compile(
-    r"(?<![A-Za-z\\])(?:the|an|a(?=\s+[a-z]{3})|solutions?|sets?|is|are|has|have|there|it|its|it's|they|they're|these|this|so|thus|hence|"
+    r"(?<![A-Za-z\\])(?:the|an|a(?=\s+[a-z]{3})|solutions?|sets?|is|are|has|have|there|it(?:['’]?s)?|they(?:['’]re)?|these|this|so|thus|hence|"
     r"therefore|then|answer|ans|final|with|where|of|system|matrix|vectors?|columns?|basis|line|plane|best|fit|fitted|least|squares|"
     r"minimi[sz]ers?|we|get|find|gives|given|by|general|only|exactly|all|weights|let|put|that|which|relation|e\.g\.|i\.e\.|"
-    r"approximately|about|roughly|but|equals?|it’s|spanned)(?![A-Za-z])|[∴⇒⟹✓]|=>|\\(?:therefore|implies|Rightarrow)(?![a-zA-Z])",
+    r"approximately|about|roughly|but|equals?|spanned)(?![A-Za-z])|[∴⇒⟹✓]|=>|\\(?:therefore|implies|Rightarrow)(?![a-zA-Z])",
     re.IGNORECASE,
 )
 _IN_TEXT = re.compile(r"\\(?:text|textrm|mbox)\s*\{([^{}]*)\}")

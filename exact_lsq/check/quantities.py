@@ -5,20 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from sympy import sqrt
 from sympy.polys.matrices import DomainMatrix
 
-from exact_lsq.check import agreement, final
-from exact_lsq.check.formulas import Translator, parts_of
-from exact_lsq.check.ledger import TRIVIAL, WORST_FIRST, Ledger, Mark
-from exact_lsq.check.questions import Slip, SolutionSet, slips_of
-from exact_lsq.check.said import entries_of, nodes_in, parsed
+from exact_lsq.check import agreement, amounts
+from exact_lsq.check.formulas import Translator, is_named, parts_of
+from exact_lsq.check.ledger import TRIVIAL, Ledger, Mark, worst
+from exact_lsq.check.questions import Slip, SolutionSet, Verdict, slips_of
+from exact_lsq.check.reductions import Reducer
+from exact_lsq.check.said import entries_of, parsed
 from exact_lsq.errors import InputError
-from exact_lsq.formula import Apply, Constant, Formula, Mistake, Product, Undefined, Values, W, Y, product
+from exact_lsq.formula import Apply, Constant, Formula, Product, Undefined, Values, W, Y, product
 from exact_lsq.read import syntax
+from exact_lsq.read.arithmetic import as_array
 from exact_lsq.read.array import Array
-from exact_lsq.read.syntax import Statement, Sum
-from exact_lsq.read.tokens import Token
+from exact_lsq.read.entries import holds_array
+from exact_lsq.read.syntax import Sum
 
 
 @dataclass
@@ -28,282 +29,195 @@ class Accountant:
 
     def mark(self, text: str) -> Mark | None:
         """None if the line is not about named quantities."""
-        result = self.ledger.result
-        continues = text.startswith(("=", "≈")) and self.last is not None
+        result = self.ledger.setting.result
+        target = self.last if text.startswith(("=", "≈")) else None
         try:
-            reader, wording, block = parsed(text[1:] if continues else text, *final.vocabulary(result, text))
+            reader, wording, block = parsed(result, text if target is None else text[1:])
         except InputError:
             return None
-        translator, statements = Translator(result, reader, self.ledger.defined), list(syntax.statements(block))
+        translator = Translator(result, reader, self.ledger.defined)
+        chains = [_without_abbreviation(statement.sides, translator) for statement in syntax.statements(block)]
         if (
             wording.claims
             or wording.free
-            or not statements
-            or not all(self._is_mine(s, translator, continues) for s in statements)
+            or not chains
+            or not all(self._is_mine(c, translator, target) for c in chains)
         ):
             return None
-        marks = [self._statement(list(s.sides), translator, self.last if continues else None) for s in statements]
-        worst = min(marks, key=lambda mark: WORST_FIRST.index(mark.status))
-        return replace(worst, answers=next((mark.answers for mark in reversed(marks) if mark.answers), None))
+        marks = [self._chain(sides, translator, target) for sides in chains]
+        reader.settle()
+        return replace(worst(marks), answers=next((mark.answers for mark in reversed(marks) if mark.answers), None))
 
-    def _is_mine(self, statement: Statement, translator: Translator, continues: bool) -> bool:
-        """Lines with unknowns or free parameters in them are about the solution set instead."""
-        sides = statement.sides[1:] if _abbreviates(statement.sides, translator) else statement.sides
-        names = {n.value for side in sides for n in nodes_in(side) if isinstance(n, Token) and n.type == "NAME"}
-        if any(name not in translator.reader.symbols and translator.meaning(name) is None for name in names):
+    def _is_mine(self, sides: Sequence[Sum], translator: Translator, target: Formula | None) -> bool:
+        """A line about single unknowns, a family or a fitted curve belongs with the conclusions instead."""
+        names = {token.value for side in sides for token in syntax.names_in(side)} - set(translator.reader.symbols)
+        meanings = {translator.meaning(name) for name in names}
+        if None in meanings or (len(sides) == 1 and target is None and not self.ledger.defined):
             return False
-        first, problem = statement.sides[0], self.ledger.result.problem
-        if len(statement.sides) == 1:
-            return continues
-        if (
-            first.name
-            and translator.meaning(first.name) in (W, Y)
-            and not translator.names_something(statement.sides[-1])
-        ):
-            length = len(entries_of(translator.reader.sum(statement.sides[-1], whole=True)))
-            is_unknown = translator.meaning(first.name) == W
-            return (is_unknown and W in self._unique() and length > 1) or (not is_unknown and length == problem.n > 1)
-        if not any(map(translator.names_something, sides)):
-            return not translator.reader.source.at(first).strip() == "0"
-        return not (
-            names & {"x", "y", "w"}
-            and not any(map(syntax_holds_array, sides))
-            and not names & {"X", "A", "P", *self.ledger.result.style.names[:1]}
-            and not names & set(self.ledger.defined)
-            and not any(name.startswith(("Xt", "XT", "At", "AT")) or "hat" in name for name in names)
-        )
+        if not meanings:
+            return translator.reader.source.at(sides[0]) != "0"  # 0 = 4 is a contradiction, not a sum gone wrong
+        if not meanings <= {W, Y} or any(map(holds_array, sides[:-1])):
+            return True
+        if len(sides) < 2 or sides[0].name is None or translator.is_formula(sides[-1]):
+            return False
+        length = len(entries_of(translator.reader.sum(sides[-1], whole=True)))
+        return length > 1 and (translator.meaning(sides[0].name) == Y or self._has_one_solution())
 
-    def _unique(self) -> list[Formula]:
-        target = self.ledger.result.question().target
-        unique = W in self.ledger.result.values.known and not (
-            isinstance(target, SolutionSet) and target.system.count != "one"
-        )
-        return [W] * unique
+    def _has_one_solution(self) -> bool:
+        target = self.ledger.setting.result.question().target
+        is_family = isinstance(target, SolutionSet) and target.system.count != "one"
+        return W in self.ledger.setting.result.values.known and not is_family
 
-    def _statement(self, sides: list[Sum], translator: Translator, target: Formula | None) -> Mark:
-        if target is None and _abbreviates(sides, translator):
-            translator.defined[sides.pop(0).name or ""] = translator.formula(sides[0])
+    def _chain(self, sides: Sequence[Sum], translator: Translator, target: Formula | None) -> Mark:
         formulas = [translator.formula(side) for side in sides]
-        if target is None and len(formulas) == 2 and (equation := self._equation(*formulas)):
-            return equation
+        if target is None and len(formulas) == 2 and (mark := self._equation(*formulas)):
+            return mark
+        steps: list[Formula | Array] = [
+            formula if translator.is_formula(side) else as_array(translator.reader.sum(side, whole=True))
+            for side, formula in zip(sides, formulas, strict=True)
+        ]
         if target is None:
-            k = next((k for k, formula in enumerate(formulas) if translator.is_named(formula)), 0)
-            target = formulas.pop(k)
-            sides.pop(k)
-        self.last = target = self._canonical(target)
-        typed = [
-            None if translator.names_something(side) else final.as_array(translator.reader.sum(side, whole=True))
-            for side in sides
-        ]
-        translator.reader.settle()
+            k = next((k for k, formula in enumerate(formulas) if is_named(formula)), 0)
+            target, steps = formulas[k], steps[:k] + steps[k + 1 :]
+        self.last = target = translator.canonical(target)
         try:
-            marks = list(self._chain(target, formulas, typed))
+            marks = list(self._steps(target, steps))
         except Undefined as error:
-            return Mark("wrong", *[(f"This has no value: {error}.",)] * 2)
-        worst = min(marks, key=lambda mark: WORST_FIRST.index(mark.status), default=Mark("correct"))
-        if target in translator.asked(self.ledger.question) and typed and typed[-1] is not None:
-            whole = target != W or bool(self._unique())
-            return replace(
-                worst,
-                answers="wrong"
-                if worst.status == "wrong"
-                else "incomplete"
-                if not whole
-                else "correct"
-                if marks[-1].status == "correct"
-                else "rounded",
-            )
-        return worst
+            return Mark("wrong", (f"This has no value: {error}.",))
+        gives_answer = target == self.ledger.setting.question.formula and any(isinstance(s, Array) for s in steps)
+        return replace(worst(marks), answers=self._verdict(target, marks) if gives_answer else None)
 
-    def _canonical(self, formula: Formula) -> Formula:
-        """A quantity's own name, if the formula is its definition or another way to write it."""
+    def _verdict(self, target: Formula, marks: Sequence[Mark]) -> Verdict:
+        if worst(marks).status == "wrong":
+            return "wrong"
         if (
-            isinstance(formula, Product)
-            and len(formula.factors) == 2
-            and formula.factors[0] == Apply("transpose", formula.factors[1])
+            target == W
+            and isinstance(self.ledger.setting.question.target, SolutionSet)
+            and not self._has_one_solution()
         ):
-            vector = formula.factors[1]
-            formula = (
-                Apply("squared norm", vector)
-                if any(q.name == vector and q.symbol == "r" for q in self.ledger.result.quantities)
-                else formula
-            )
-        return next((q.name for q in self.ledger.result.quantities if q.definition == formula), formula)
+            return "incomplete"
+        return (
+            "correct"
+            if any(mark.status == "correct" for mark in marks[-2:]) and marks[-1].status != "follows"
+            else "rounded"
+        )
 
-    def _chain(self, target: Formula, formulas: Sequence[Formula], typed: Sequence[Array | None]) -> Iterator[Mark]:
-        ledger, field = self.ledger, self.ledger.result.field
+    def _steps(self, target: Formula, steps: Sequence[Formula | Array]) -> Iterator[Mark]:
+        """Each side must be the true value, or one that the student's own earlier values give."""
+        ledger, field, truth = self.ledger, self.ledger.setting.field, self.ledger.setting.result.values
         if isinstance(target, Apply) and target.function == "norm":
-            yield from self._norm(Apply("squared norm", target.operand), typed)
+            yield from (self._norm(target.operand, step) for step in steps if isinstance(step, Array))
             return
-        true = _value(ledger.result.values, target)
-        own = [
-            value
-            for value in (
-                _value(ledger.values, target, afresh=True),
-                ledger.own.get(target),
-                *self._from_matrix(target),
-            )
-            if value is not None
-        ]
-        if true is None and not own:
-            ledger.result.values[target]
-        for formula, array in zip(formulas, typed, strict=True):
-            if array is None:  # a formula: right if it is right for the true values
-                value, mine = _value(ledger.result.values, formula), _value(ledger.values, formula)
-                holds = true is not None and value is not None and field.equal(value, true)
-                array = Array(
-                    field.sympy(value if holds else ledger.values[formula] if mine is None else mine).tolist()
-                )
-                own = [mine, *own] if holds and mine is not None else own
-                yield self._compared(target, array, true, own)
-                continue
-            mark = self._compared(target, array, true, own)
-            given = agreement.matrix(
-                field, (array.as_column if array.is_vector and _is_column(true, own) else array).rows
-            )
-            ledger.own[target] = (
-                given
-                if mark.status == "wrong" or array.entries != [0]
-                else given
-                if true is None or mark.status != "correct"
-                else true
-            )
-            ledger.has_rounded = ledger.has_rounded or mark.status == "rounded"
-            own = [given, *own]
-            yield mark
+        own = self._own_values(target)
+        true = _value(truth, target) if own else truth[target]
+        for step in steps:
+            if isinstance(step, Array):
+                yield (mark := self._compared(target, step, true, own))
+                own.insert(0, self._recorded(target, step, true, mark))
+            elif true is not None and (value := _value(truth, step)) is not None and field.equal(value, true):
+                own[:0] = [route for route in [_value(ledger.values, step)] if route is not None]
+            else:
+                yield self._compared(target, Array(field.sympy(ledger.values[step]).tolist()), true, own)
 
-    def _from_matrix(self, target: Formula) -> Iterator[DomainMatrix]:
-        matrix, field = self.ledger.matrix, self.ledger.result.field
-        if matrix is not None and self.ledger.matrix_is_off and isinstance(target, Apply) and target.function == "rank":
-            yield field.column([field.domain.convert(matrix.rank)])
+    def _own_values(self, target: Formula) -> list[DomainMatrix]:
+        ledger, field = self.ledger, self.ledger.setting.field
+        found = [_value(ledger.values, target, afresh=True), ledger.own.get(target)]
+        if ledger.stage and ledger.stage.is_off and isinstance(target, Apply) and target.function == "rank":
+            found.append(field.column([field.domain.convert(ledger.stage.system.rank)]))
+        return [value for value in found if value is not None]
+
+    def _recorded(self, target: Formula, array: Array, true: DomainMatrix | None, mark: Mark) -> DomainMatrix:
+        ledger = self.ledger
+        is_column = array.is_vector and (true is None or true.shape[1] == 1)
+        typed = agreement.matrix(ledger.setting.field, (array.as_column if is_column else array).rows)
+        if true is not None and array.entries == [0]:
+            typed = ledger.setting.field.zeros(*true.shape)
+        ledger.own[target] = typed
+        ledger.has_rounded = ledger.has_rounded or mark.status == "rounded"
+        return typed
 
     def _compared(self, target: Formula, array: Array, true: DomainMatrix | None, own: Sequence[DomainMatrix]) -> Mark:
-        field = self.ledger.result.field
-
-        def agrees(value: DomainMatrix) -> agreement.Agreement:
-            if array.entries == [0]:
-                return "correct" if field.vanishes(value) else "wrong"
-            fits = array.shape == value.shape or (array.is_vector and 1 in value.shape)
-            return agreement.agreement(field, array.entries, value.to_list_flat()) if fits else "wrong"
-
-        if true is not None and (status := agrees(true)) != "wrong":
+        setting, field = self.ledger.setting, self.ledger.setting.field
+        if true is not None and (status := amounts.compare(field, array, true)) != "wrong":
             return Mark(status)
-        if followed := [value for value in own if agrees(value) != "wrong"]:
+        if followed := [value for value in own if amounts.compare(field, array, value) != "wrong"]:
             return (
-                Mark("wrong", TRIVIAL, TRIVIAL)
-                if (field.vanishes(followed[0])
-                and 1 in followed[0].shape
-                and followed[0].shape != (1, 1))
-                or self._rests_on_zeros(target)
-                else Mark("follows")
+                TRIVIAL if _is_zero_block(self.ledger, followed[0]) or self._rests_on_zeros(target) else Mark("follows")
             )
         expected = own[0] if own else true
-        mistake = self._mistake(target, array)
-        if true is None and not self.ledger.own:
-            return Mark("wrong", *[("This does not exist for this problem.",)] * 2)
-        if (
-            expected is None
-            or len(array.entries) != len(expected.to_list_flat())
-            or not (array.is_vector or array.shape == expected.shape)
-        ):
-            size = "" if expected is None else ": it should be {} × {}".format(*expected.shape)
-            return Mark("wrong", *[(f"This has the wrong size{size}.",)] * 2, mistake)
-        note, hint = final.off_entry(self.ledger.voice, array.entries, expected)
+        found, mistake = (
+            amounts.difference(setting.voice, array, expected),
+            amounts.named(field, self._slips(target), array),
+        )
         lead = (
             ()
             if true is not None and field.equal(true, expected)
             else ("Even on your own earlier values, this is off. ",)
         )
-        row, column = divmod(agreement.first_off(field, array.entries, expected.to_list_flat()), expected.shape[1])
-        return Mark("wrong", (*lead, *note), (*lead, *hint), mistake, (row + 1, column + 1))
+        return Mark("wrong", (*lead, *found.feedback), found.hint and (*lead, *found.hint), mistake, found.entry)
 
     def _rests_on_zeros(self, target: Formula) -> bool:
-        """Has a slip turned a whole vector or matrix into zeros, which leaves nothing to work out?"""
-        field, truth = self.ledger.result.field, self.ledger.result.values
-        zeros = [
-            name
-            for name, value in self.ledger.own.items()
-            if name != target and value.shape != (1, 1) and field.vanishes(value)
-        ]
-        lost = [name for name in zeros if (true := _value(truth, name)) is not None and not field.vanishes(true)]
-        restored = Values(field, {k: v for k, v in self.ledger.values.known.items() if k not in lost}, truth.quantities)
-        before, after = _value(self.ledger.values, target, afresh=True), _value(restored, target, afresh=True)
-        return bool(lost) and (before is None or after is None or not field.equal(before, after) or W in lost)
+        """Does it depend on a vector or matrix that a slip turned into zeros, leaving nothing to work out?"""
+        ledger, truth = self.ledger, self.ledger.setting.result.values
+        zeros = [name for name, value in ledger.own.items() if name != target and _is_zero_block(ledger, value)]
+        lost = {
+            name: true
+            for name in zeros
+            if (true := _value(truth, name)) is not None and not _is_zero_block(ledger, true)
+        }
+        if not lost:
+            return False
+        mended = replace(ledger.values, known={**ledger.values.known, **lost})
+        return W in lost or _value(ledger.values, target, afresh=True) != _value(mended, target, afresh=True)
 
-    def _mistake(self, target: Formula, array: Array) -> Mistake | None:
-        result = self.ledger.result
-        mistakes = [mistake for q in result.quantities if q.name == target for mistake in q.mistakes]
-        slips: list[Slip] = [
-            slip for values in (result.values, self.ledger.values) for slip in slips_of(mistakes, values)
+    def _slips(self, target: Formula) -> Iterator[Slip]:
+        result = self.ledger.setting.result
+        mistakes = [
+            mistake for quantity in result.quantities if quantity.name == target for mistake in quantity.mistakes
         ]
-        slips += (
-            result.question().slips()
-            if target == W
-            else result.question("sse").slips()
-            if "sse" in result.parts() and isinstance(target, Apply) and target.function == "squared norm"
-            else []
+        for values in (result.values, self.ledger.values):
+            yield from slips_of(mistakes, values)
+        questions = (result.question(part) for part in (None, "sse") if part is None or part in result.parts())
+        yield from (slip for question in questions if question.formula == target for slip in question.slips())
+
+    def _norm(self, vector: Formula, array: Array) -> Mark:
+        setting, squared = self.ledger.setting, Apply("squared norm", vector)
+        true, own = (
+            agreement.root_agreement(setting.field, array.entries[0], values[squared].to_list_flat()[0])
+            for values in (setting.result.values, self.ledger.values)
         )
-        return next((slip.mistake for slip in slips if final.reproduces(result, slip, array)), None)
-
-    def _norm(self, squared: Formula, typed: Sequence[Array | None]) -> Iterator[Mark]:
-        result = self.ledger.result
-        for array in filter(None, typed):
-            for status, values in (("correct", result.values), ("follows", self.ledger.values)):
-                value = values[squared]
-                if final.reproduces(result, Slip(Mistake("", ""), value, is_root=True), array):
-                    is_rounded = (
-                        agreement.rounds(array.entries[0], sqrt(result.field.expr(value.to_list_flat()[0])))
-                        and agreement.agreement(
-                            result.field, [final.exact(array.entries[0]) ** 2], value.to_list_flat()
-                        )
-                        != "correct"
-                    )
-                    yield Mark("rounded" if is_rounded and status == "correct" else status)  # type: ignore[arg-type]
-                    break
-            else:
-                yield Mark("wrong", *[("This is not the square root of the sum of the squares.",)] * 2)
+        if array.shape != (1, 1) or true == own == "wrong":
+            return Mark("wrong", ("This is not the square root of the sum of the squares.",))
+        return Mark("follows" if true == "wrong" else true)
 
     def _equation(self, left: Formula, right: Formula) -> Mark | None:
-        """ "XᵀXw = Xᵀy", in symbols or numbers: right if it has the right solutions."""
-        if not (isinstance(left, Product) and left.factors[-1] == W) or W in parts_of(right):
+        """ "XᵀXw = Xᵀy", in symbols or in numbers, is a matrix of a row reduction."""
+        if not isinstance(left, Product) or left.factors[-1] != W or W in parts_of(right):
             return None
-        ledger, field = self.ledger, self.ledger.result.field
-        if not isinstance(left.factors[0], Constant) and len(left.factors) == 2 and right != Y:
+        ledger, matrix = self.ledger, product(*left.factors[:-1])
+        in_symbols = not any(isinstance(part, Constant) for side in (matrix, right) for part in parts_of(side))
+        sides = [
+            _value(ledger.setting.result.values if in_symbols else ledger.values, side) for side in (matrix, right)
+        ]
+        if sides[0] is None or sides[1] is None or sides[1].shape != (sides[0].shape[0], 1):
+            return None
+        augmented = sides[0].hstack(sides[1])
+        if in_symbols:
+            return Mark("correct") if any(start.system.augmented == augmented for start in ledger.starts()) else None
+        if is_named(matrix) and not isinstance(matrix, Product):
             return None  # Xŵ = (…) gives the prediction
-        sides = product(*left.factors[:-1]), right
-        if not any(isinstance(part, Constant) for side in sides for part in parts_of(side)):
-            written = [_value(ledger.result.values, side) for side in sides]
-            starts = [start for start, _ in ledger.result.reductions(ledger.result.values) if start.y is not None]
-            holds = all(v is not None for v in written) and any(
-                field.equal(s.X, written[0]) and field.equal(s.y, written[1]) for s in starts
-            )
-            return Mark("correct") if holds else None
-        matrix, vector = (ledger.values[side] for side in sides)
-        if vector.shape != (matrix.shape[0], 1):
-            return None
-        from exact_lsq.check.reductions import Reducer
-
-        return Reducer(ledger).matrix(Array(field.sympy(matrix.hstack(vector)).tolist(), bar=matrix.shape[1]))
+        return Reducer(ledger).matrix(Array(ledger.setting.field.sympy(augmented).tolist(), bar=sides[0].shape[1]))
 
 
-def syntax_holds_array(side: Sum) -> bool:
-    from exact_lsq.read.entries import holds_array
-
-    return holds_array(side)
-
-
-def _abbreviates(sides: Sequence[Sum], translator: Translator) -> bool:
+def _without_abbreviation(sides: Sequence[Sum], translator: Translator) -> Sequence[Sum]:
     """ "G = X'X = …" gives a quantity a name of the student's own."""
-    name = sides[0].name
-    return bool(
-        name
-        and name.isalpha()
-        and translator.meaning(name) is None
-        and name not in translator.reader.symbols
-        and len(sides) > 1
-        and translator.names_something(sides[1])
-        and name not in translator.result.problem.unknowns
-    )
+    name, taken = sides[0].name, {*translator.reader.symbols, *translator.result.names()}
+    if not name or not name.isalpha() or name in taken or translator.meaning(name) or len(sides) < 2:
+        return sides
+    if not translator.is_formula(sides[1]) or not all(translator.meaning(t.value) for t in syntax.names_in(sides[1])):
+        return sides
+    translator.defined[name] = translator.formula(sides[1])
+    return sides[1:]
 
 
 def _value(values: Values, formula: Formula, *, afresh: bool = False) -> DomainMatrix | None:
@@ -313,5 +227,5 @@ def _value(values: Values, formula: Formula, *, afresh: bool = False) -> DomainM
         return None
 
 
-def _is_column(true: DomainMatrix | None, own: Sequence[DomainMatrix]) -> bool:
-    return (own[0] if true is None else true).shape[1] == 1
+def _is_zero_block(ledger: Ledger, value: DomainMatrix) -> bool:
+    return bool(value.shape != (1, 1) and ledger.setting.field.vanishes(value))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
@@ -11,7 +11,7 @@ from sympy.polys.matrices import DomainMatrix
 
 from exact_lsq.algebra.system import Count, System
 from exact_lsq.document import Line
-from exact_lsq.formula import Mistake, Undefined, Values
+from exact_lsq.formula import Formula, Mistake, Undefined, Values
 
 if TYPE_CHECKING:
     from exact_lsq.explain.voice import Voice
@@ -50,10 +50,9 @@ class SolutionSet:
 
 @dataclass(frozen=True)
 class Subspace:
-    """Any basis. With `as_set`, also the set in any other form."""
+    """Any basis of it, or the set in any other form."""
 
     basis: DomainMatrix
-    as_set: bool = False
 
 
 @dataclass(frozen=True)
@@ -78,7 +77,13 @@ class Question:
     why: Callable[[Voice], Line] = lambda voice: ()  # evidence against a false claim
     slips: Callable[[], Iterable[Slip]] = tuple
     word_mistakes: Mapping[str, Mistake] = field(default_factory=dict)  # words that are wrong as the whole answer
-    spellings: Sequence[str] = ()  # what it may be called before an equals sign
+    formula: Formula | None = None  # what a working calls it
+    is_count: bool = False  # "how many?", to which 0 and 1 are words
+
+    @property
+    def vague_claims(self) -> set[str]:
+        """Those that settle nothing even when they are true."""
+        return {"several", "not unique"} | (set() if "inside" in self.claims else {"consistent"})
 
 
 @dataclass(frozen=True)
@@ -86,8 +91,12 @@ class Judgement:
     verdict: Verdict
     read_as: Line = ()
     feedback: Line = ()
-    hint: Line = ()  # points at the fault without giving the answer
+    hint: Line | None = None  # in place of feedback that would give the answer away
     mistake: Mistake | None = None
+
+    @property
+    def safe_feedback(self) -> Line:
+        return self.feedback if self.hint is None else self.hint
 
 
 def slips_of(mistakes: Iterable[Mistake], values: Values) -> Iterator[Slip]:
@@ -100,8 +109,9 @@ def slips_of(mistakes: Iterable[Mistake], values: Values) -> Iterator[Slip]:
 
 
 def count_claims(count: Count) -> dict[str, bool]:
-    exists = count != "zero"
-    return {word: word == count for word in ("zero", "one", "infinite")} | {"none": not exists, "consistent": exists}
+    exact = {word: word == count for word in ("zero", "one", "infinite")}
+    vague = {"consistent": count != "zero", "several": count == "infinite", "not unique": count != "one"}
+    return exact | vague | {"none": count == "zero"}
 
 
 def yes_or_no(truth: bool, yes: str, no: str) -> dict[str, bool]:

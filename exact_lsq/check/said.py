@@ -3,51 +3,49 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from sympy import Expr, Pow, pi
+from sympy import Expr, ImmutableMatrix, Pow, Symbol, default_sort_key, pi
 
+from exact_lsq.algebra.field import Field
 from exact_lsq.check.phrases import Wording, split_words
 from exact_lsq.errors import InputError
 from exact_lsq.read import syntax
+from exact_lsq.read.arithmetic import Value
 from exact_lsq.read.array import Array
+from exact_lsq.read.entries import holds_array, spaced_entries
+from exact_lsq.read.scalars import Typed
 from exact_lsq.read.source import Source, Span
-from exact_lsq.read.syntax import Block, Call, Group, Node, Statement, Sum
+from exact_lsq.read.syntax import Block, Call, Group, Statement, Sum
 from exact_lsq.read.tokens import Token
-from exact_lsq.read.values import Reader, Value
+from exact_lsq.read.values import Reader
 from exact_lsq.read.vocabulary import GREEK, stem_of
 
-# Names of whole matrices and quantities. Before an equals sign they only say what is being given.
-LABELS = {
-    "RANK",
-    "DET",
-    "sse",
-    "SSE",
-    "rss",
-    "RSS",
-    "residual",
-    "error",
-    "proj",
-    "projection",
-    "yhat",
-    "bhat",
-    "what",
-    "xhat",
+if TYPE_CHECKING:
+    from exact_lsq.topics.result import Result
+
+# Words for whole quantities. Before an equals sign they only say what is being given. Those in capitals stand for
+# functions' names used alone, as in "rank = 2".
+QUANTITY_WORDS = {
+    *("RANK", "DET", "INVERSE", "sse", "SSE", "rss", "RSS", "error", "residual", "proj", "projection", "gram"),
+    *("yhat", "bhat", "what", "xhat", "r_squared", "dim"),
 }
-LABELS |= {"slope", "intercept", "gram", "r_squared", "dim", "INVERSE"}
+FORMULA_FUNCTIONS = {"rank", "det", "norm", "inverse"}
+_VECTOR_NAMES = {"w", "w_hat", "x_hat", "y_hat", "r", "B"}
 _SET_BUILDER = re.compile(
-    r"(?s)(\s*(?:\w+\s*=\s*)?\$*\s*)((?:\\left\s*)?\\?\{)(.*?)(\||:|\\mid|such that)(.*?)((?:\\right\s*)?\\?\})([\s.$,]*)"
+    r"(?s)(\s*(?:\w+\s*=\s*)?\$*\s*(?:\\left\s*)?\\?\{)(.*?)(\||:|\\mid|such that)(.*?)((?:\\right\s*)?\\?\}[\s.$,]*)"
 )
 
 
 @dataclass(frozen=True)
 class Chain:
-    """One statement: what it is called, if anything, and the values it is said to equal."""
+    """One statement: the values that are said to be equal, without any formulas that only name them."""
 
-    labels: tuple[Sum, ...]
     values: tuple[Value, ...]
     first: Sum | None = None  # the side before the first equals sign
+    is_labelled: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,31 +58,55 @@ class Said:
 
     @property
     def text(self) -> str:
+        """With the words blanked out."""
         return self.reader.source.text
 
     @property
+    def values(self) -> list[Value]:
+        return [value for chain in self.chains for value in chain.values]
+
+    @property
     def irrationals(self) -> list[Expr]:
-        entries = [
-            entry
-            for chain in self.chains
-            for value in chain.values
-            for entry in entries_of(value)
-            if not entry.is_Rational
-        ]
-        return [
-            atom for entry in entries for atom in entry.atoms(Pow, type(pi)) if atom is pi or not atom.exp.is_Integer
-        ]
+        return irrationals(entry for value in self.values for entry in entries_of(value))
+
+    def settle(self, field: Field) -> None:
+        """1/2t is half of t, if t is a variable. With a parameter in its place, it is ambiguous."""
+        if self.reader.doubts:
+            self.reader.settle(variables(field, self.reader.names))
 
 
 def entries_of(value: Value) -> list[Expr]:
     return value.entries if isinstance(value, Array) else [value]
 
 
-def parsed(
-    text: str, symbols: Mapping[str, Value], names: Sequence[str], in_model: bool
-) -> tuple[Reader, Wording, Block]:
-    """`symbols` gives the problem's parameters their meaning; `names` are other words that belong to the problem."""
-    known = [name for name in names if len(name) > 1 and not re.fullmatch(r"[A-Za-z]\d+", name)]
+def irrationals(entries: Iterable[Expr]) -> list[Expr]:
+    atoms = (atom for entry in entries if not entry.is_Rational for atom in entry.atoms(Pow, type(pi)))
+    return [atom for atom in atoms if atom is pi or not atom.exp.is_Integer]
+
+
+def variables(field: Field, entries: Iterable[Expr]) -> list[Expr]:
+    """The symbols that are neither typed decimals nor the problem's parameters."""
+    found = {symbol for entry in entries for symbol in entry.free_symbols if not isinstance(symbol, Typed)}
+    return sorted(found - set(field.parameters), key=default_sort_key)
+
+
+def is_name(value: Value) -> bool:
+    return isinstance(value, Symbol) and not isinstance(value, Typed)
+
+
+def hear(result: Result, text: str) -> Said:
+    """Read an answer, with the names that its problem gives a meaning."""
+    reader, wording, block = parsed(result, text)
+    known = {*QUANTITY_WORDS, *GREEK, "slope", "intercept", *result.names(), *reader.symbols}
+    for token in (token for side in syntax.sides_in(block) for token in syntax.names_in(side)):
+        stem = stem_of(token.value)
+        if len(stem) > 1 and not {stem, token.value} & known and not re.fullmatch(r"[XAP].", stem):
+            raise Source(text).error(token, f"the word {stem!r} was not understood")
+    return Said(text, reader, wording.claims, wording.free, tuple(_chains(block, reader)))
+
+
+def parsed(result: Result, text: str) -> tuple[Reader, Wording, Block]:
+    known = [name for name in result.names() if len(name) > 1 and not re.fullmatch(r"[A-Za-z]\d+", name)]
     wording = split_words(syntax.masked(text, known))
     rest = _opened_set(wording.rest).replace(":=", " =").replace(":", ",")
     rest = re.sub(r"\([\s,]*\)", lambda found: " " * len(found[0]), rest)  # all that is left of "(t real)"
@@ -92,36 +114,30 @@ def parsed(
     rest = re.sub(r"(?<=RANK)(\s*)[ ,](?=\s*\d)", r"\1=", rest)  # "the rank is 2"
     if known:
         rest = "".join(old if "\ue000" <= new <= "\uf000" else new for old, new in zip(text, rest, strict=True))
-    reader = Reader(Source(rest), symbols, keeps_decimals=True, in_model=in_model)
+    reader = Reader(Source(rest), _symbols(result, text), keeps_decimals=True, in_model=result.has_model)
     return reader, wording, _trimmed(syntax.parse(reader.source, known))
 
 
-def read_said(text: str, symbols: Mapping[str, Value], names: Sequence[str], in_model: bool) -> Said:
-    reader, wording, block = parsed(text, symbols, names, in_model)
-    for token in tokens_in(block):
-        stem = stem_of(token.value)
-        is_known = len(stem) == 1 or stem in GREEK or token.value in {*LABELS, *names, *symbols}
-        if token.type == "NAME" and not is_known and not _is_product(stem, symbols):
-            raise Source(text).error(token, f"the word {stem!r} was not understood")
-    return Said(text, reader, wording.claims, wording.free, tuple(_chains(block, reader)))
-
-
-def _is_product(stem: str, symbols: Mapping[str, Value]) -> bool:
-    return len(stem) == 2 and (stem in symbols or stem[0] in "XAP")
+def _symbols(result: Result, text: str) -> dict[str, Value]:
+    """The problem's own names, which are then never taken for X, for e, or for a word."""
+    parameters = {symbol.name: symbol for symbol in result.field.parameters}
+    products = {a + b: parameters[a] * parameters[b] for a in parameters for b in parameters if len(a + b) == 2}
+    symbols: dict[str, Value] = {name: Symbol(name) for name in result.names() if name[0].isupper() or name == "e"}
+    if re.search(r"(?<![A-Za-z])I(?![A-Za-z])", text) and result.problem.n <= 30:
+        symbols.setdefault("I", Array(ImmutableMatrix.eye(result.problem.n).tolist()))
+    return symbols | products | parameters
 
 
 def _opened_set(text: str) -> str:
     """{(x, y) : x + y = 1} is the vector (x, y) and the equation."""
-    found = _SET_BUILDER.fullmatch(text)
-    if not found or found[3].count("{") != found[3].count("}"):
+    found = _SET_BUILDER.fullmatch(text) if "{" in text and len(text) < 2_000 else None
+    if not found or found[2].count("{") != found[2].count("}"):
         return text
-    return (
-        " " * len(found[1] + found[2]) + found[3] + ";".ljust(len(found[4])) + found[5] + " " * len(found[6] + found[7])
-    )
+    return " " * len(found[1]) + found[2] + ";".ljust(len(found[3])) + found[4] + " " * len(found[5])
 
 
 def _trimmed(block: Block) -> Block:
-    """Without the separators, and the empty brackets, that blanked words leave behind."""
+    """Without the spare separators that blanked words leave behind."""
     items: list[Statement | Token] = []
     for item in block:
         if isinstance(item, Statement) or (items and isinstance(items[-1], Statement)):
@@ -131,75 +147,46 @@ def _trimmed(block: Block) -> Block:
     return tuple(items[:-1] if items and isinstance(items[-1], Token) else items)
 
 
-def nodes_in(side: Sum) -> Iterator[Node]:
-    pending = [node for term in side.terms for _, node in term.factors]
-    while pending:
-        yield (node := pending.pop())
-        if isinstance(node, Call):
-            pending += node.arguments
-        elif isinstance(node, Group):
-            pending += [
-                n
-                for item in node.block
-                if isinstance(item, Statement)
-                for s in item.sides
-                for t in s.terms
-                for _, n in t.factors
-            ]
-
-
-def tokens_in(block: Block) -> Iterator[Token]:
-    sides = (side for item in block if isinstance(item, Statement) for side in item.sides)
-    return (node for side in sides for node in nodes_in(side) if isinstance(node, Token))
-
-
-def is_label(side: Sum, reader: Reader) -> bool:
+def _is_label(side: Sum, reader: Reader) -> bool:
     """A formula in X, a norm or a rank: it names a quantity rather than giving a value."""
-    for node in nodes_in(side):
-        if isinstance(node, Group) and node.bracket == "‖":
-            return True
-        if isinstance(node, Call) and node.function in {"rank", "det", "norm", "inverse"}:
-            return True
-        if isinstance(node, Token) and node.type == "NAME" and node.value not in reader.symbols:
-            if (node.value[0] in "XAPR" and len(stem_of(node.value)) <= 2) or node.value in LABELS - {
-                "slope",
-                "intercept",
-            }:
-                return True
-    return False
+
+    def is_matrix(name: str) -> bool:
+        return name not in reader.symbols and (name in QUANTITY_WORDS or (name[0] in "XAPR" and len(stem_of(name)) < 3))
+
+    return any(
+        (isinstance(node, Group) and node.bracket == "‖")
+        or (isinstance(node, Call) and node.function in FORMULA_FUNCTIONS)
+        or (isinstance(node, Token) and node.type == "NAME" and is_matrix(node.value))
+        for node in syntax.nodes_in(side)
+    )
 
 
 def _chains(block: Block, reader: Reader) -> Iterator[Chain]:
-    if not block:
-        return
     statements = list(syntax.statements(block))
-    if not syntax.has_equation(block):
-        yield Chain((), (reader.table(block, "", Span(block[0].start, block[-1].end)),))
-        return
-    first = statements[0]
-    if (
-        len(first.sides) == 2
-        and all(len(s.sides) == 1 for s in statements[1:])
-        and first in block
-        and _is_bare(first, statements, reader)
-    ):
-        body = (Statement(first.sides[1:]), *block[block.index(first) + 1 :])  # w = 1, 2 and X^-1 = 1 2; 3 4
-        yield Chain(first.sides[:1], (reader.table(body, "", Span(body[0].start, body[-1].end)),), first.sides[0])
-        return
-    for statement in statements:
-        labels = tuple(side for side in statement.sides if is_label(side, reader))
-        values = tuple(reader.sum(side, whole=True) for side in statement.sides if side not in labels)
-        if not values:
-            raise InputError("a formula was given, but no value")
-        yield Chain(labels, values, statement.sides[0] if statement.sides[1:] else None)
+    if statements and not syntax.has_equation(block):
+        yield Chain((_table(block, reader),))
+    elif statements and statements[0] is block[0] and _names_bare_entries(statements, reader):
+        name, first_entries = statements[0].sides
+        yield Chain((_table((Statement((first_entries,)), *block[1:]), reader),), name, is_labelled=True)
+    else:
+        yield from (_chain(statement, reader) for statement in statements)
 
 
-def _is_bare(first: Statement, statements: Sequence[Statement], reader: Reader) -> bool:
-    """A name for a whole vector or matrix, followed by entries with no brackets around them."""
-    from exact_lsq.read.entries import holds_array, spaced_entries
+def _table(block: Block, reader: Reader) -> Value:
+    return reader.table(block, "", Span(block[0].start, block[-1].end))
 
-    name = first.sides[0].name
-    names_whole = is_label(first.sides[0], reader) or name in {"w", "w_hat", "x_hat", "y_hat", "r", "B"}
-    return names_whole and (
-        len(statements) > 1 or (not holds_array(first.sides[1]) and len(spaced_entries(first.sides[1])) > 1)
-    )
+
+def _chain(statement: Statement, reader: Reader) -> Chain:
+    values = tuple(reader.sum(side, whole=True) for side in statement.sides if not _is_label(side, reader))
+    if not values:
+        raise InputError("a formula was given, but no value")
+    return Chain(values, statement.sides[0] if statement.sides[1:] else None, len(values) < len(statement.sides))
+
+
+def _names_bare_entries(statements: Sequence[Statement], reader: Reader) -> bool:
+    """As in "w = 1, 2" and "X^-1 = 1 2; 3 4"."""
+    if [len(statement.sides) for statement in statements] != [2] + [1] * (len(statements) - 1):
+        return False
+    name, value = statements[0].sides
+    has_several = len(statements) > 1 or (not holds_array(value) and len(spaced_entries(value)) > 1)
+    return has_several and (_is_label(name, reader) or name.name in _VECTOR_NAMES)

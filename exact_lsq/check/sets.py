@@ -2,193 +2,138 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
-from sympy import Expr
+from sympy import Expr, S
 from sympy.polys.matrices import DomainMatrix
 
-from exact_lsq.algebra.field import Field, columns_of, take
-from exact_lsq.algebra.system import System, rank_of
-from exact_lsq.check import agreement
+from exact_lsq import maths
+from exact_lsq.algebra.field import Field, columns_of
+from exact_lsq.algebra.system import System
+from exact_lsq.check import agreement, curves
 from exact_lsq.check.flats import Flat
-from exact_lsq.check.questions import Judgement, Question, Slip, SolutionSet
+from exact_lsq.check.questions import Judgement, Slip, SolutionSet
+from exact_lsq.check.said import Said
+from exact_lsq.check.setting import Setting, entries
+from exact_lsq.check.truth import Inside, Truth
 from exact_lsq.document import Line
 from exact_lsq.explain import systems
 from exact_lsq.explain.voice import Voice
 from exact_lsq.read.scalars import exact
 
-
-@dataclass(frozen=True)
-class Truth:
-    """A set that is not empty: point + span(directions), with independent directions."""
-
-    field: Field
-    point: DomainMatrix
-    directions: DomainMatrix
-
-    def spans(self, vectors: DomainMatrix) -> bool:
-        if not self.directions.shape[1] or not vectors.shape[1]:
-            return self.field.vanishes(vectors)
-        return rank_of(self.directions.hstack(vectors), self.field) == self.directions.shape[1]
-
-    def rounded_to(self, typed: Sequence[Expr], *hints: DomainMatrix | None) -> DomainMatrix | None:
-        """A member of the set that the typed entries are, or are the rounding of."""
-        given = agreement.column(self.field, typed)
-        if self.spans(given - self.point):
-            return given
-        for member in (*hints, self.point, *self._pinned(typed, given)):
-            if member is not None and agreement.agreement(self.field, typed, member.to_list_flat()) != "wrong":
-                return member
-        return None
-
-    def _pinned(self, typed: Sequence[Expr], given: DomainMatrix) -> Iterator[DomainMatrix]:
-        """Members that agree exactly in enough entries to fix them, taking the least likely to be rounded first."""
-        parts = [agreement.decimal_in(entry) for entry in typed]
-        if not self.directions.shape[1] or not any(parts):
-            return
-        order = sorted(range(len(typed)), key=lambda j: -1 if (p := parts[j]) is None else agreement.precision(p[1])[0])
-        fixed = sum(part is None for part in parts)
-        for turn in range(fixed, min(len(order), fixed + 8)):
-            rows = order[:fixed] + order[turn:] + order[fixed:turn]
-            rows = [rows[k] for k in System(self.field, take(self.directions, rows).transpose()).pivots]
-            weights = System(self.field, take(self.directions, rows), take(given - self.point, rows)).solution
-            yield self.point + self.field.times(self.directions, weights)
-
-    def compare(self, flat: Flat, best: DomainMatrix | None = None) -> tuple[bool, DomainMatrix] | None:
-        """If the flat lies in this set: whether it does so exactly, and its directions. Otherwise None."""
-        if flat.point is None or len(flat.point) != self.point.shape[0]:
-            return None
-        origin = Truth(self.field, self.field.zeros(len(flat.point)), self.directions)
-        members = [self.rounded_to(flat.point, best), *(origin.rounded_to(direction) for direction in flat.directions)]
-        if any(member is None for member in members):
-            return None
-        point, directions = flat.exact(self.field)
-        found = self.field.zeros(len(flat.point), 0).hstack(*members[1:])
-        return self.field.equal(members[0], point) and self.field.equal(found, directions), found
-
-    def lies_in(self, flat: Flat) -> bool:
-        if flat.point is None or len(flat.point) != self.point.shape[0]:
-            return False
-        point, directions = flat.exact(self.field)
-        both = directions.hstack(self.directions, self.point - point)
-        return rank_of(both, self.field) == rank_of(directions, self.field)
+UNSOLVED = ("These equations have not been solved yet.",)
 
 
-def judge_set(voice: Voice, question: Question, target: SolutionSet, flat: Flat) -> Judgement:
-    system, field, read_as = target.system, voice.field, (flat.shown,)
+def judge_set(setting: Setting, said: Said, target: SolutionSet) -> Judgement:
+    if not curves.is_curve(said, target):
+        return _judge_flat(setting, target, setting.flat(said, target.system.width))
+    try:
+        return _judge_flat(setting, target, curves.read_curve(said, setting.field, target))
+    except curves.OutsideModel:
+        terms = setting.voice.in_words([*map(maths.of, target.model)])
+        feedback = setting.voice.line("It has a term that is not in the model, whose terms are {}.", terms)
+        return Judgement("wrong", (agreement.shown_value(said.values[-1]),), feedback)
+
+
+def _judge_flat(setting: Setting, target: SolutionSet, flat: Flat) -> Judgement:
+    system, voice, read_as = target.system, setting.voice, (flat.shown,)
     if system.solution is None:
-        if flat.point is None or not flat.is_solved:
-            return Judgement("incomplete", read_as, *[("These equations have not been solved yet.",)] * 2)
-        return _wrong(voice, question, target, flat)
-    truth = Truth(field, system.solution, system.null_basis)
-    inside = truth.compare(flat, target.best)
+        return _wrong(setting, target, flat) if flat.is_solved else Judgement("incomplete", read_as, UNSOLVED)
+    truth = Truth(setting.field, system.solution, system.null_basis)
+    inside = truth.holding(flat, target.best)
+    if inside is None and flat.leaves_out and _is_right_so_far(truth, flat):
+        return Judgement("incomplete", read_as, ("That is right so far, but not every unknown is given.",))
     if inside is None:
-        if flat.leaves_out and _part_is_right(truth, flat):
-            return Judgement("incomplete", read_as, *[("That is right so far, but not every unknown is given.",)] * 2)
-        return _wrong(voice, question, target, flat)
-    is_exact, directions = inside
-    if rank_of(directions, field) < truth.directions.shape[1]:
-        return _incomplete(voice, target, truth, flat, directions)
+        return _wrong(setting, target, flat)
+    if inside.dimension < truth.dimension:
+        return _incomplete(voice, target, truth, flat, inside)
     if not flat.is_solved:
-        return Judgement(
-            "incomplete", read_as, *[("These equations are true, but they have not been solved yet.",)] * 2
-        )
-    if is_exact:
-        return Judgement("correct", read_as)
+        return Judgement("incomplete", read_as, UNSOLVED)
+    if inside.is_exact or not voice.is_readable(system.solution.to_list_flat()):
+        return Judgement("correct" if inside.is_exact else "rounded", read_as)
     whole = systems.whole_set(voice, voice.letters["w"], system.solution, system.null_basis, inline=True)
-    return Judgement("rounded", read_as, voice.line("Exactly, ${}$.", whole) if not voice.approximate else ())
+    return Judgement("rounded", read_as, voice.line("Exactly, ${}$.", whole), hint=())
 
 
-def _part_is_right(truth: Truth, flat: Flat) -> bool:
+def _is_right_so_far(truth: Truth, flat: Flat) -> bool:
+    """Do the unknowns that are given have their true values, perhaps rounded?"""
     if truth.lies_in(flat):
         return True
-    if flat.point is None or truth.directions.shape[1] or len(flat.point) != truth.point.shape[0]:
+    if flat.point is None or truth.dimension:
         return False
-    given = [j for j in range(len(flat.point)) if not any(direction[j] for direction in flat.directions)]
-    values = truth.point.to_list_flat()
-    alone = len(given) + len(flat.directions) == len(flat.point)
-    return (
-        alone
-        and agreement.agreement(truth.field, [flat.point[j] for j in given], [values[j] for j in given]) != "wrong"
-    )
+    given = [j for j in range(truth.size) if not any(direction[j] for direction in flat.directions)]
+    typed, true = ([vector[j] for j in given] for vector in (flat.point, truth.point.to_list_flat()))
+    return len(given) + len(flat.directions) == truth.size and agreement.agreement(truth.field, typed, true) != "wrong"
 
 
-def _incomplete(voice: Voice, target: SolutionSet, truth: Truth, flat: Flat, directions: DomainMatrix) -> Judgement:
-    field, known = voice.field, rank_of(directions, voice.field)
-    new = next(v for v in columns_of(truth.directions) if rank_of(directions.hstack(v), field) > known)
-    missed = truth.rounded_to(flat.point or [], target.best) + new
+def _incomplete(voice: Voice, target: SolutionSet, truth: Truth, flat: Flat, inside: Inside) -> Judgement:
     noun = "minimiser" if target.minimising else "solution"
-    hint = f"{'These are all' if known else 'That is a'} {noun}{'s' * bool(known)}, but there are more."
-    return Judgement(
-        "incomplete",
-        (flat.shown,),
-        voice.line("{} One that is missed is $w{}$.", hint, voice.equals_tuple(missed)),
-        (hint,),
-    )
+    hint = (f"These are all {noun}s" if inside.dimension else f"That is a {noun}") + ", but there are more."
+    missed = voice.equals_tuple(inside.point + truth.missed_by(inside))
+    return Judgement("incomplete", (flat.shown,), voice.line("{} One that is missed is $w{}$.", hint, missed), (hint,))
 
 
-def _wrong(voice: Voice, question: Question, target: SolutionSet, flat: Flat) -> Judgement:
-    mistake = next((slip.mistake for slip in question.slips() if _reproduces(voice.field, slip, flat)), None)
-    if mistake is None and _could_be_rounding(voice.field, target.system, flat):
-        return Judgement(
-            "unreadable",
-            (flat.shown,),
-            *[("The decimals nearly fit, but could not be matched to an exact solution.",)] * 2,
-        )
-    evidence = _evidence(voice, target, flat)
-    more = question.why(voice) if target.system.solution is None else ()
-    return Judgement("wrong", (flat.shown,), (*evidence, *[" "] * bool(more), *more), evidence, mistake)
+def _wrong(setting: Setting, target: SolutionSet, flat: Flat) -> Judgement:
+    question, field = setting.question, setting.field
+    mistake = next((slip.mistake for slip in question.slips() if _reproduces(field, slip, flat)), None)
+    if mistake is None and _could_be_rounding(target.system, flat):
+        return Judgement("unreadable", (flat.shown,), ("The decimals nearly fit, but match no solution exactly.",))
+    evidence = _evidence(setting.voice, target, flat)
+    more = (" ", *question.why(setting.voice)) if target.system.solution is None else ()
+    return Judgement("wrong", (flat.shown,), (*evidence, *more), evidence, mistake)
 
 
 def _reproduces(field: Field, slip: Slip, flat: Flat) -> bool:
     if slip.value.shape[1] != 1:
         return False
-    directions = field.zeros(slip.value.shape[0], 0) if slip.directions is None else slip.directions
-    inside = Truth(field, slip.value, directions).compare(flat)
-    return inside is not None and rank_of(inside[1], field) == directions.shape[1]
+    truth = Truth(
+        field, slip.value, field.zeros(slip.value.shape[0], 0) if slip.directions is None else slip.directions
+    )
+    inside = truth.holding(flat)
+    return inside is not None and inside.dimension == truth.dimension
 
 
-def _could_be_rounding(field: Field, system: System, flat: Flat) -> bool:
+def _could_be_rounding(system: System, flat: Flat) -> bool:
     """In a family, decimals might round a member that `Truth` did not try. Then a person should look."""
-    if not (field.is_rational and system.count == "infinite" and flat.point and len(flat.point) == system.width):
+    if not (system.field.is_rational and system.count == "infinite" and len(flat.point or ()) == system.width):
         return False
-    right = system.y.to_list_flat()  # type: ignore[union-attr]
-    for vector, goal in [(flat.point, right), *((direction, [0] * len(right)) for direction in flat.directions)]:
-        parts = [agreement.decimal_in(entry) for entry in vector]
-        slack = [
-            0 if p is None or agreement.precision(p[1])[0] < 2 else abs(p[0]) * agreement.precision(p[1])[1]
-            for p in parts
-        ]
-        for row, value in zip(field.sympy(system.X).tolist(), goal, strict=True):
-            gap = sum(a * exact(entry) for a, entry in zip(row, vector, strict=True)) - field.expr(
-                field.domain.convert(value)
-            )
-            if abs(gap) > sum(abs(a) * room for a, room in zip(row, slack, strict=True)):
-                return False
-    return True
+    rows = system.field.sympy(system.augmented).tolist()
+    return _within_rounding(rows, [*(flat.point or ()), S.NegativeOne]) and all(
+        _within_rounding(rows, [*direction, S.Zero]) for direction in flat.directions
+    )
+
+
+def _within_rounding(rows: Sequence[Sequence[Expr]], typed: Sequence[Expr]) -> bool:
+    """Is every row times `typed` as near zero as the rounding of its decimals could explain?"""
+
+    def slack(entry: Expr) -> Expr:
+        part = agreement.decimal_in(entry)
+        significant, half = (0, 0) if part is None else agreement.precision(part[1])
+        return abs(part[0]) * half if part and significant >= agreement.SIGNIFICANT_DIGITS else S.Zero
+
+    pairs = [list(zip(row, typed, strict=True)) for row in rows]
+    return all(abs(sum(a * exact(x) for a, x in row)) <= sum(abs(a) * slack(x) for a, x in row) for row in pairs)
 
 
 def _evidence(voice: Voice, target: SolutionSet, flat: Flat) -> Line:
-    system, field = target.system, voice.field
+    """Something that the student can check, and that does not give the answer away."""
+    system = target.system
     if flat.point is None:
         return ("These equations contradict each other, but there is a solution.",)
     if len(flat.point) != system.width:
-        return voice.line("It has {} entries, but there are {} unknowns.", len(flat.point), system.width)
-    if voice.approximate:
-        index = agreement.first_off(field, flat.point, system.solution.to_list_flat()) if not flat.directions else 0  # type: ignore[union-attr]
+        return (f"It has {entries(len(flat.point))}, but it should have {system.width}.",)
+    if voice.approximate and system.solution is not None:
+        index = 0 if flat.directions else agreement.first_off(voice.field, flat.point, system.solution.to_list_flat())
         return voice.line("The weight ${}$ is off.", voice.unknowns[index])
-    point, directions = flat.exact(field)
-    for member in (point, *(point + direction for direction in columns_of(directions))):
-        gap = field.tidied(system.y - field.times(system.X, member))
-        if field.vanishes(gap):
-            continue
-        opening = voice.line("This set includes $w{}$. ", voice.equals_tuple(member)) if flat.directions else ()
-        if target.minimising:
-            return voice.line(
-                "{}For this $w$, the residual $r = y − Xw$ has $Xᵀr{}$, but a minimiser has $Xᵀr = 0$.",
-                opening,
-                voice.equals_tuple(gap),
-            )
+    point, directions = flat.exact(voice.field)
+    members = (point, *(point + direction for direction in columns_of(directions)))
+    member = next(w for w in members if not voice.field.vanishes(_gap(system, w)))
+    opening = voice.line("This set includes $w{}$. ", voice.equals_tuple(member)) if flat.directions else ()
+    if not target.minimising:
         return (*opening, *(systems.first_failure(voice, system, member) or ()))
-    raise AssertionError("a flat outside the set has a member outside it")
+    text = "{}For this $w$, the residual $r = y − Xw$ has $Xᵀr{}$, but a minimiser has $Xᵀr = 0$."
+    return voice.line(text, opening, voice.equals_tuple(_gap(system, member)))
+
+
+def _gap(system: System, w: DomainMatrix) -> DomainMatrix:
+    return system.field.tidied(system.y - system.X.matmul(w))

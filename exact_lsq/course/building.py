@@ -64,7 +64,8 @@ def sheet(
     read, folder = read_spec(Path(spec)), Path(folder)
     chosen = format_named(format or read.format)
     old = stored.load(folder) if (folder / stored.FILE_NAME).exists() and not force else None
-    seed = next(one for one in (seed, read.seed, old and old.seed, secrets.randbelow(10**6)) if one is not None)
+    seeds = seed, read.seed, None if old is None else old.seed, secrets.randbelow(10**6)
+    seed = next(one for one in seeds if one is not None)
     manifest = _manifest(read, read.variants if variants is None else variants, seed)
     if old and not manifest.keeps_problems_of(old):
         raise OutputError(

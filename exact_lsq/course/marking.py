@@ -46,7 +46,7 @@ class Script:
 
     @property
     def total(self) -> Fraction:
-        return sum((score.points or 0 for score in self.scores), Fraction(0))
+        return sum((score.points or Fraction(0) for score in self.scores), Fraction(0))
 
     @property
     def is_provisional(self) -> bool:
@@ -92,7 +92,8 @@ class Marker:
         return self.solved[key]
 
     def _scores(self, submission: Submission, variant: int | None, index: int) -> Iterator[Score]:
-        item, earlier = self.manifest.items[index], []
+        item = self.manifest.items[index]
+        earlier: list[tuple[Part, Score]] = []
         for label, part in zip(item.labels(index + 1), item.parts, strict=True):
             typed = submission.answers[label]
             if not typed and not submission.fault:

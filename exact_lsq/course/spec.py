@@ -102,11 +102,17 @@ def read_spec(path: Path) -> SheetSpec:
     if not listed:
         raise InputError(f"{path} has no problems; add one under [[problem]]")
     _check_keys(credit := table.get("credit", {}), dict.fromkeys(DEFAULT_CREDIT, _NUMBER), f"{path}, [credit]")
+    shares = {key: _amount(share, 1, f"{path}: the credit for {key}") for key, share in credit.items()}
     return SheetSpec(
-        *(table.get("title", "Problem sheet"), table.get("course", ""), table.get("instructions", "")),
-        *(table.get("notation"), table.get("format", "html"), table.get("variants", 1), table.get("seed")),
-        DEFAULT_CREDIT | {key: _amount(share, 1, f"{path}: the credit for {key}") for key, share in credit.items()},
-        tuple(_problem(entry, f"{path}, problem {k}", path.parent) for k, entry in enumerate(listed, 1)),
+        title=table.get("title", "Problem sheet"),
+        course=table.get("course", ""),
+        instructions=table.get("instructions", ""),
+        notation=table.get("notation"),
+        format=table.get("format", "html"),
+        variants=table.get("variants", 1),
+        seed=table.get("seed"),
+        credit=DEFAULT_CREDIT | shares,
+        problems=tuple(_problem(entry, f"{path}, problem {k}", path.parent) for k, entry in enumerate(listed, 1)),
     )
 
 

@@ -9,7 +9,8 @@ from sympy import Expr, Rational
 
 from exact_lsq import maths
 from exact_lsq.algebra import reals
-from exact_lsq.algebra.region import Polynomial, Region
+from exact_lsq.algebra.factoring import Polynomial
+from exact_lsq.algebra.region import Region
 from exact_lsq.document import Line
 from exact_lsq.explain.voice import Voice
 from exact_lsq.maths import Math, Op

@@ -4,12 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from sympy.polys.matrices import DomainMatrix
+
 from exact_lsq import maths
 from exact_lsq.algebra.normal import solved
 from exact_lsq.algebra.system import System
 from exact_lsq.document import Block
 from exact_lsq.explain import arithmetic, rows
-from exact_lsq.explain.voice import Voice
+from exact_lsq.explain.voice import SHOWN_COLUMNS, Voice
+
+# Terms beyond one for each entry, up to which elimination with symbols is still worth reading.
+SPARE_TERMS = 6
+
+
+def is_by_hand(voice: Voice, gram: DomainMatrix) -> bool:
+    """Could a reader follow the arithmetic of solving with this matrix?"""
+    size = gram.shape[0]
+    if voice.style.steps == "full" or size > SHOWN_COLUMNS:
+        return voice.style.steps == "full" and not voice.approximate
+    entries = gram.to_list_flat()
+    return voice.is_short(entries) and (size <= 2 or sum(map(voice.field.terms, entries)) <= size * size + SPARE_TERMS)
 
 
 def determinant(voice: Voice, system: System, name: str) -> Block:
@@ -36,6 +50,8 @@ def worked(voice: Voice, system: System, name: str) -> Iterator[Block]:
             maths.Fraction(maths.ONE, voice.number(voice.field.tidy(a * d - b * c))), voice.grid([[d, -b], [-c, a]])
         )
         value = maths.row(maths.EQUALS, by_formula, *[value] * (value != maths.row(maths.EQUALS, by_formula)))
+    elif system.definite and not is_by_hand(voice, system.X):
+        yield voice.say(f"Row reducing $[{name} | I]$ gives the inverse; --steps full writes it out.")
     else:
         yield voice.say(f"Row reduce $[{name} | I]$. When the left half has become $I$, the right half is the inverse.")
         yield from rows.to_echelon(voice, system, f"[{name} | I]")

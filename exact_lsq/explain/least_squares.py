@@ -33,9 +33,7 @@ class Derivation:
     @property
     def is_by_hand(self) -> bool:
         """Can the inverse or the row reduction be followed?"""
-        size = self.voice.problem.p
-        short = self.voice.is_short(self.normal.gram.to_list_flat()) if size <= SHOWN_COLUMNS else False
-        return short or (self.voice.style.steps == "full" and not self.voice.approximate)
+        return inverses.is_by_hand(self.voice, self.normal.gram)
 
     def steps(self) -> Iterator[Section]:
         step = self.voice.step

@@ -16,7 +16,7 @@ def magnitude(number: fmpq) -> int:
     guess = (int(size.numerator.bit_length()) - int(size.denominator.bit_length())) * 30103 // 100000 - 1
     while TEN ** (guess + 1) <= size:
         guess += 1
-    return guess - (TEN**guess > size)
+    return guess - bool(TEN**guess > size)
 
 
 def places_of(number: fmpq, most: int) -> int | None:

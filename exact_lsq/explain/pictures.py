@@ -15,7 +15,7 @@ from exact_lsq.explain.voice import Voice
 
 MOST_LINES = 6
 # A residual smaller than this share of ŷ is drawn at this size, or its right angle could not be seen.
-SMALLEST_SHARE = 0.1
+SMALLEST_SHARE = 0.3
 
 
 class OutOfRange(Exception):

@@ -17,7 +17,7 @@ from exact_lsq.maths import Fenced, Math, Name, Number, Op, Power, Words
 Value: TypeAlias = Inline | int | Line
 _TOKEN = re.compile(r"""\{\}|"[^"]*"|rank|det|range|span|\d+|⁻¹|P_X|\S""")
 _CLOSERS = {"(": ")", "[": "]", "‖": "‖"}
-_RAISED = {"ᵀ": maths.TRANSPOSE, "²": Number("2"), "⁻¹": maths.integer(-1)}
+_RAISED: Mapping[str, Math] = {"ᵀ": maths.TRANSPOSE, "²": Number("2"), "⁻¹": maths.integer(-1)}
 
 
 def line(template: str, values: Iterator[Value], letters: Mapping[str, Math]) -> Line:

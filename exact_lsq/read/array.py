@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
+from sympy import Expr
+
 from exact_lsq.errors import counted
 
 # A SymPy expression; from plain tables and Python lists, also an int or a FLINT rational.
@@ -54,6 +56,20 @@ class Array:
 
     def map(self, change: Callable[[Entry], Entry]) -> Array:
         return replace(self, rows=[[change(entry) for entry in row] for row in self.rows])
+
+
+@dataclass(frozen=True)
+class Written:
+    """What one input says."""
+
+    X: Array
+    y: Array | None = None
+    decimal: bool = False
+    unknowns: tuple[str, ...] = ()
+    vectors: tuple[str, ...] = ()
+    equations: tuple[tuple[Expr, Expr], ...] = ()
+    divisors: tuple[Expr, ...] = ()
+    names: frozenset[Expr] = frozenset()  # symbols that came from text
 
 
 def ragged(lengths: Sequence[int], what: str = "row") -> tuple[int, str] | None:

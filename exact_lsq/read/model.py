@@ -109,7 +109,7 @@ def _basis(basis: str | Sequence[Any], names: Sequence[str], features: Sequence[
 def _typed_terms(text: str, symbols: dict[str, Expr]) -> list[Expr]:
     reader = Reader(Source(text), symbols, in_model=True)
     known = [name for name in symbols if len(name) > 1 or not name.isascii()]
-    terms = []
+    terms: list[Expr] = []
     for statement in syntax.statements(syntax.parse(reader.source, known)):
         if len(statement.sides) > 1:
             raise reader.source.error(statement, "a basis is a list of terms, such as 1, x, x^2, with no equals sign")

@@ -17,8 +17,8 @@ from exact_lsq import limits
 from exact_lsq.algebra.columns import Column, Columns
 from exact_lsq.errors import InputError
 from exact_lsq.read import numbers, scalars
-from exact_lsq.read.array import Array, Entry, ragged
-from exact_lsq.read.written import Written, read_written
+from exact_lsq.read.array import Array, Entry, Written, ragged
+from exact_lsq.read.written import read_written
 
 # From this many entries on, the time saved on XᵀX repays the import of NumPy.
 PACKED_ENTRIES = 100_000

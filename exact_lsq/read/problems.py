@@ -19,9 +19,9 @@ from exact_lsq.algebra.field import RATIONALS, Field
 from exact_lsq.errors import InputError, counted
 from exact_lsq.problem import Form, Problem
 from exact_lsq.read import numbers, objects, scalars
-from exact_lsq.read.array import Array, Entry
+from exact_lsq.read.array import Array, Entry, Written
 from exact_lsq.read.vocabulary import GREEK, spelled, subscripted
-from exact_lsq.read.written import Written, read_written
+from exact_lsq.read.written import read_written
 
 
 @dataclass(frozen=True)
@@ -89,11 +89,11 @@ def _arranged(written: Written, wants: Wants) -> tuple[Written, Form]:
     """Decide what is X and what is y, and which way a flat list runs."""
     X, y = written.X, written.y
     form: Form = "equations" if written.equations else "vectors" if X.layout == "vectors" else "matrix"
-    if y is None and (X.bar is not None or wants.y == "needed"):
+    if y is None and wants.y != "none" and (X.bar is not None or wants.y == "needed"):
         bar = X.shape[1] - 1 if X.bar is None else X.bar
         if not bar:
             raise InputError("y is missing: give it as a second input, after a bar, or write equations")
-        if wants.y != "none" and bar != X.shape[1] - 1:
+        if bar != X.shape[1] - 1:
             raise InputError(f"there are {X.shape[1] - bar} columns after the bar, but y is one column")
         form = "augmented" if X.bar is None else form
         X, y = Array([row[:bar] for row in X.rows]), Array([row[bar:] for row in X.rows])
@@ -103,7 +103,7 @@ def _arranged(written: Written, wants: Wants) -> tuple[Written, Form]:
         X = X.as_column if as_vector or (matches_y and wants.y == "optional") else X
     if wants.y == "none" and y is not None:
         if form != "equations":
-            raise InputError("this task takes one matrix, with no y and no bar")
+            raise InputError("this task takes one matrix, with no y")
         y = None
     if y is not None and not y.is_vector:
         raise InputError(f"y must be one row or one column, but it is {y.size}")

@@ -52,7 +52,7 @@ def length(value: Expr) -> float:
         return length(typed_value(value))
     if value.is_Pow and value.exp.is_Rational:
         return length(value.base) * float(abs(value.exp))
-    return sum(map(length, value.args)) + len(value.args) * value.is_Add
+    return sum(map(length, value.args)) + (len(value.args) if value.is_Add else 0)
 
 
 def bounded(value: Expr) -> Expr:

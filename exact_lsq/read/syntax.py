@@ -102,6 +102,25 @@ def has_equation(block: Block) -> bool:
     return any(len(statement.sides) > 1 for statement in statements(block))
 
 
+def sides_in(block: Block) -> Iterator[Sum]:
+    return (side for item in block if isinstance(item, Statement) for side in item.sides)
+
+
+def nodes_in(side: Sum) -> Iterator[Node]:
+    """At every depth."""
+    pending = [node for term in side.terms for _, node in term.factors]
+    while pending:
+        yield (node := pending.pop())
+        if isinstance(node, Call):
+            pending += node.arguments
+        elif isinstance(node, Group):
+            pending += [inner for one in sides_in(node.block) for term in one.terms for _, inner in term.factors]
+
+
+def names_in(side: Sum) -> Iterator[Token]:
+    return (node for node in nodes_in(side) if isinstance(node, Token) and node.type == "NAME")
+
+
 def parse(source: Source, known: Sequence[str] = ()) -> Block:
     """`known` names, such as a table's columns, are read whole whatever characters they hold."""
     from lark import Token as LarkToken

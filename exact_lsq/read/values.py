@@ -2,30 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeAlias
 
 from sympy import Add, E, Expr, Pow, S, Symbol, pi
 
 from exact_lsq import limits
 from exact_lsq.errors import InputError
 from exact_lsq.read import entries, numbers, scalars
+from exact_lsq.read.arithmetic import Value, added, augmented, multiplied
 from exact_lsq.read.array import Array, ragged
 from exact_lsq.read.entries import Row, is_number
 from exact_lsq.read.source import Placed, Source, Span
 from exact_lsq.read.syntax import Block, Call, Group, Node, Sum, Term
 from exact_lsq.read.tokens import Token
 
-Value: TypeAlias = Expr | Array
-
-
-@dataclass(frozen=True)
-class Doubt:
-    """Text such as 1/2x, which has one linear reading if `after` holds an unknown, and two readings otherwise."""
-
-    after: Expr
-    error: InputError
+_ELEMENTARY = {*scalars.ELEMENTARY, "log10", "log2"}
 
 
 @dataclass
@@ -38,14 +31,15 @@ class Reader:
     in_model: bool = False
     names: dict[Expr, Placed] = field(default_factory=dict)  # even those that cancel, as x does in 0x
     divisors: list[Expr] = field(default_factory=list)
-    doubts: list[Doubt] = field(default_factory=list)
+    # Text such as 1/2x has one linear reading if x is an unknown, and two otherwise: x, its place, and what to say.
+    doubts: dict[Expr, tuple[Placed, str]] = field(default_factory=dict)
     has_decimals: bool = False
     power_digits: float = 0
 
     def settle(self, unknowns: Sequence[Expr] = ()) -> None:
-        for doubt in self.doubts:
-            if not doubt.after.free_symbols & set(unknowns):
-                raise doubt.error
+        for factor, (place, cause) in self.doubts.items():
+            if not factor.free_symbols & set(unknowns):
+                raise self.source.error(place, cause)
 
     def at(self, place: Placed, compute: Callable[..., Value], *arguments: object, **options: object) -> Value:
         """Compute, and point any error at the place."""
@@ -82,7 +76,7 @@ class Reader:
             if operator == "/":
                 value = self._divided(value, factor, node)
             elif not operator and self._is_mixed_number(term, k):
-                value = value + factor
+                value = self.scalar(value, before) + self.scalar(factor, node)
             else:
                 if not operator:
                     self._note_doubt(before_operator, before, node, factor)
@@ -113,29 +107,28 @@ class Reader:
         raise self.source.error(both, f"{self.source.at(both)} is ambiguous: {readings}")
 
     def _note_doubt(self, before_operator: str, before: Node, node: Node, factor: Value) -> None:
-        if before.end < node.start and not _is_bare_call(before, "sin cos tan log log10 log2 exp"):
-            return
-        if len(self.doubts) > 200 and any(doubt.after == factor for doubt in self.doubts[-200:]):
+        """Remember a juxtaposition that has two readings, unless `factor` turns out to hold an unknown."""
+        is_apart = before.end < node.start
+        if (is_apart and not _is_bare_call(before, _ELEMENTARY)) or (
+            isinstance(factor, Array) and factor.shape != (1, 1)
+        ):
             return
         first, second, both = self.source.at(before), self.source.at(node), Span(before.start, node.end)
-        if before_operator == "/" and not (isinstance(factor, Array) and factor.shape != (1, 1)):
+        brackets = f"{self.source.at(both)} is ambiguous: put brackets around the function's whole argument"
+        if before_operator == "/":
             cause = f"…/{first}{second} is ambiguous: write (…/{first})*{second} or …/({first}*{second})"
-        elif isinstance(before, Call) and _is_bare_call(before, "sin cos tan log log10 log2 exp root2 root3"):
-            if (
-                isinstance(factor, Array)
-                or isinstance(node, Call)
-                or (self.source.text[before.start] == "\\"
-                and "root" in before.function)
-            ):
-                return
-            cause = f"{self.source.at(both)} is ambiguous: put brackets around the function's whole argument"
-            factor = factor if "root" in before.function else S.One
-        elif is_number(before) and first[-3:-1].lower() in {"e+", "e-"} and isinstance(node, Token):
-            cause = f"{first}{second} is ambiguous: write {first}*{second}, or put spaces around the sign after e"
-            factor = factor if Symbol("e") not in self.names and "e" not in second and second not in "fgh" else S.One
+        elif _is_bare_call(before, _ELEMENTARY) and not isinstance(node, Call):  # sin 2x
+            cause, factor = brackets, S.One
+        elif _is_bare_call(before, {"root2", "root3"}) and not isinstance(node, Call) and first[0] != "\\":  # √2k
+            cause = brackets
+        elif is_number(before) and re.search(r"e[-+]\d+$", first) and (second in "defg" or Symbol("e") in self.names):
+            cause, factor = (
+                f"{first}{second} is ambiguous: write {first}*{second}, or put spaces around the sign",
+                S.One,
+            )
         else:
             return
-        self.doubts.append(Doubt(self.scalar(factor, node), self.source.error(both, cause)))
+        self.doubts.setdefault(self.scalar(factor, node), (both, cause))
 
     def node(self, node: Node) -> Value:
         if isinstance(node, Group):
@@ -222,7 +215,7 @@ class Reader:
         below, above = call.arguments
         if isinstance(below, Call) and below.function == "^":
             raise self.source.error(call, "too many powers in a row: write (a^b)^c or a^(b^c)")
-        if _is_bare_call(below, "sin cos tan log log10 log2 exp"):
+        if _is_bare_call(below, _ELEMENTARY):
             raise self.source.error(call, "this is ambiguous: put brackets around the function's argument")
         base = self.scalar(self.node(below), below)
         exponent = scalars.exact(self.scalar(self.node(above), above))
@@ -277,7 +270,7 @@ class Reader:
         first, second = parts[:2]
         beside = len(rows) == 1 and len(parts) == 2 and (rows[0].bar == 1 or (not bracket and not first.is_vector))
         if beside or (not bracket and len(parts) == 2 and not first.is_vector and second.is_vector):
-            return self.at(place, augmented, first, second)  # type: ignore[return-value]
+            return self.at(place, augmented, first, second)
         for part, where in zip(parts, places, strict=True):
             if not (part.is_vector or part.is_flat):
                 raise self.source.error(where, f"expected a vector here, not a {part.size} matrix")
@@ -301,52 +294,6 @@ def _is_numeric_fraction(node: Node) -> bool:
     return isinstance(node, Call) and node.function == "frac" and all(map(is_digits, node.arguments))
 
 
-def _is_bare_call(node: Node, functions: str) -> bool:
+def _is_bare_call(node: Node, functions: set[str]) -> bool:
     """A function whose argument has no brackets, as in `sin 2`."""
-    return isinstance(node, Call) and isinstance(node.arguments[0], Token) and node.function in functions.split()
-
-
-def augmented(X: Array, y: Array) -> Array:
-    X = X.as_column if X.layout == "tuple" else X
-    right = y.as_column if y.is_vector and len(y.entries) == X.shape[0] else y
-    if right.shape[0] != X.shape[0]:
-        raise InputError(f"the matrix has {X.shape[0]} rows, but what stands beside it is {y.size}")
-    return Array([[*a, *b] for a, b in zip(X.rows, right.rows, strict=True)], bar=X.shape[1])
-
-
-def added(left: Value, right: Value) -> Array:
-    if not (isinstance(left, Array) and isinstance(right, Array)):
-        raise InputError("cannot add a number and a matrix")
-    if left.is_vector and right.is_vector and (left.is_flat or right.is_flat) and left.shape != right.shape:
-        left, right = left.as_column, right.as_column
-    if left.shape != right.shape:
-        raise InputError(f"cannot add a {left.size} matrix and a {right.size} one")
-    pairs = zip(left.rows, right.rows, strict=True)
-    return replace(left, rows=[[scalars.bounded(a + b) for a, b in zip(*pair, strict=True)] for pair in pairs])
-
-
-def multiplied(left: Value, right: Value) -> Value:
-    if not isinstance(left, Array) or left.shape == (1, 1) != getattr(right, "shape", (1, 1)):
-        factor = left.rows[0][0] if isinstance(left, Array) else left
-        if isinstance(right, Array):
-            return right.map(lambda entry: scalars.bounded(factor * entry))
-        return scalars.bounded(factor * right)
-    if not isinstance(right, Array):
-        return multiplied(right, left)
-    if left.shape[1] != right.shape[0] and right.is_flat:
-        right = right.as_column
-    elif left.shape[1] != right.shape[0] and left.layout == "tuple":
-        left = left.as_column
-    if left.shape[1] != right.shape[0]:
-        raise InputError(f"cannot multiply a {left.size} matrix by a {right.size} one")
-    limits.TOKENS.check(left.shape[0] * left.shape[1] * right.shape[1] * 2)
-    columns = right.transposed.rows
-    products = [[Add(*(a * b for a, b in zip(row, c, strict=True))) for c in columns] for row in left.rows]
-    return Array(products).map(_small)
-
-
-def _small(entry: Expr) -> Expr:
-    """A chain of matrix products would otherwise nest its entries ever deeper."""
-    if not entry.is_Rational and entry.count_ops() > 20 * limits.TERMS.most:
-        limits.TERMS.check(entry.count_ops())
-    return scalars.bounded(entry)
+    return isinstance(node, Call) and isinstance(node.arguments[0], Token) and node.function in functions

@@ -4,34 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from dataclasses import replace
 
-from sympy import Expr, Symbol
+from sympy import Symbol
 
 from exact_lsq import limits
-from exact_lsq.algebra.choose import natural_order
-from exact_lsq.errors import InputError, counted
+from exact_lsq.errors import InputError
 from exact_lsq.read import entries, syntax
-from exact_lsq.read.array import Array
-from exact_lsq.read.linear import NotLinear, coefficients
+from exact_lsq.read.arithmetic import as_array
+from exact_lsq.read.array import Array, Written
+from exact_lsq.read.equations import read_system
 from exact_lsq.read.plain import plain_array
-from exact_lsq.read.source import Placed, Source, Span
+from exact_lsq.read.source import Source, Span
 from exact_lsq.read.syntax import Block, Statement, Sum
-from exact_lsq.read.values import Reader, Value
-from exact_lsq.read.vocabulary import GREEK, USUAL_UNKNOWNS, stem_of
-
-
-@dataclass(frozen=True)
-class Written:
-    X: Array
-    y: Array | None = None
-    decimal: bool = False
-    unknowns: tuple[str, ...] = ()
-    vectors: tuple[str, ...] = ()
-    equations: tuple[tuple[Expr, Expr], ...] = ()
-    divisors: tuple[Expr, ...] = ()
-    names: frozenset[Expr] = field(default_factory=frozenset)  # symbols that came from text
+from exact_lsq.read.tokens import Token
+from exact_lsq.read.values import Reader
+from exact_lsq.read.vocabulary import stem_of
 
 
 def read_written(text: str, unknowns: Sequence[str] = ()) -> Written:
@@ -76,10 +64,6 @@ def _refuse_imaginary(reader: Reader, written: Written) -> None:
             raise reader.source.error(place, f"{cause}; for a real parameter, use another letter")
 
 
-def as_array(value: Value) -> Array:
-    return value if isinstance(value, Array) else Array([[value]], "list")
-
-
 def _interpreted(block: Block, reader: Reader, unknowns: Sequence[str]) -> Written:
     statements = list(syntax.statements(block))
     if not statements:
@@ -88,31 +72,45 @@ def _interpreted(block: Block, reader: Reader, unknowns: Sequence[str]) -> Writt
         return Written(as_array(reader.table(block, "", Span(statements[0].start, statements[-1].end))))
     if _defines_matrices(statements):
         return _defined(block, reader)
-    return _system(statements, reader, unknowns)
+    return (len(statements) == 1 and _matrix_equation(statements[0], reader)) or read_system(
+        statements, reader, unknowns
+    )
+
+
+def _matrix_equation(statement: Statement, reader: Reader) -> Written | None:
+    """A matrix, times one letter for the whole vector of unknowns, equals a vector."""
+    left, right = statement.sides[0], statement.sides[-1]
+    *factors, (_, last) = left.terms[0].factors
+    is_letter = isinstance(last, Token) and last.type == "NAME"
+    if (
+        len(statement.sides) > 2
+        or len(left.terms) > 1
+        or not (factors and is_letter and entries.is_array(factors[-1][1]))
+    ):
+        return None
+    X, y = reader.sum(Sum((replace(left.terms[0], factors=tuple(factors)),))), reader.sum(right)
+    if not isinstance(X, Array) or (not isinstance(y, Array) and y != 0):
+        return None
+    return Written(X, y if isinstance(y, Array) else Array([[y]] * X.shape[0]))
 
 
 def _defines_matrices(statements: list[Statement]) -> bool:
-    first = statements[0].sides
-    named = [s.sides for s in statements if len(s.sides) == 2 and s.sides[0].name]
-    if any(entries.holds_array(value) and _is_vector_value(value) for _, value in named):
+    definitions = [s for s in statements if len(s.sides) == 2 and s.sides[0].name]
+    if any(entries.holds_array(s.sides[1]) and _is_vector_value(s.sides[1]) for s in definitions):
         return True
-    # Without brackets, as MATLAB prints them: A = 1 2; 3 4. In `x = 1 1/2` a person means one number.
-    if (
-        not named
-        or len(first) != 2
-        or not first[0].name
-        or not all(len(s.sides) == 1 or s.sides in named for s in statements)
-    ):
+    only_definitions = all(len(s.sides) == 1 or s in definitions for s in statements)
+    return only_definitions and statements[0] in definitions and _starts_bare_matrix(*statements[:2])
+
+
+def _starts_bare_matrix(first: Statement, second: Statement | None = None) -> bool:
+    """`A = 1 2; 3 4`, as MATLAB prints it. But in `x = 1 1/2` and `x = 1,000` a person means one number."""
+    value = first.sides[1]
+    if not all(entries.is_number(node) for term in value.terms for _, node in term.factors):
         return False
-    count = len(entries.spaced_entries(first[1]))
-    numeric = all(entries.is_number(t.factors[0][1]) and all(map(_is_plain, t.factors)) for t in first[1].terms)
-    lone_fraction = count == 2 and len(first[1].terms[-1].factors) == 3
-    more_rows = len(statements) > 1 and len(statements[1].sides) == 1
-    return numeric and not lone_fraction and (count > 1 or (more_rows and statements[1].start > statements[0].end + 1))
-
-
-def _is_plain(factor: tuple[str, syntax.Node]) -> bool:
-    return entries.is_number(factor[1])
+    count = len(entries.spaced_entries(value))
+    is_mixed_number = count == 2 and len(value.terms[-1].factors) == 3
+    has_next_row = second is not None and len(second.sides) == 1 and second.start > first.end + 1
+    return not is_mixed_number and (count > 1 or has_next_row)
 
 
 def _is_vector_value(value: Sum) -> bool:
@@ -130,7 +128,7 @@ def _is_vector_value(value: Sum) -> bool:
 
 def _defined(block: Block, reader: Reader) -> Written:
     """`A = …, b = …` in either order, or `v1 = …, v2 = …`."""
-    bodies: list[tuple[str, list[Statement | syntax.Token]]] = []
+    bodies: list[tuple[str, list[Statement | Token]]] = []
     for item in (
         block if any(isinstance(i, Statement) and len(i.sides) > 1 for i in block) else syntax.statements(block)
     ):
@@ -159,12 +157,12 @@ def _assigned(named: dict[str, Array]) -> Written:
         if len(named) > 2 and stem_of(name) == name and name in "xw" and all(e.is_Symbol for e in array.entries):
             unknowns = tuple(entry.name for entry in named.pop(name).entries)
     if len(named) == 1:
-        return Written(*named.values())
+        return Written(named.popitem()[1])
     matrices = [name for name, array in named.items() if not array.is_vector]
     matrices = matrices or [name for name in named if name in {"X", "A", "M"}]
     if len(matrices) == 1 and len(named) == 2:
         X = named.pop(matrices[0])
-        return Written(X, *named.values(), unknowns=unknowns)
+        return Written(X, named.popitem()[1], unknowns=unknowns)
     if matrices:
         raise InputError(f"expected one matrix and one vector, but found {', '.join(named)}")
     indexed = [name for name in named if stem_of(name) != name]
@@ -175,79 +173,3 @@ def _assigned(named: dict[str, Array]) -> Written:
     if len(set(lengths.values())) > 1:
         raise InputError("the vectors differ in length: " + ", ".join(f"{k} has {n}" for k, n in lengths.items()))
     return Written(Array.of_columns([array.entries for array in named.values()], "vectors"), y, vectors=tuple(named))
-
-
-def _system(statements: list[Statement], reader: Reader, chosen: Sequence[str]) -> Written:
-    equations = [equation for statement in statements for equation in _equations(statement, reader)]
-    limits.ROWS.check(len(equations))
-    listed = _listed_unknowns(statements[0], reader) if len(statements) == 1 else []
-    unknowns = [Symbol(name) for name in chosen] or listed or _unknowns(equations, reader)
-    limits.COLUMNS.check(len(unknowns))
-    if not unknowns:
-        raise reader.source.error(statements[0], "these equations have no unknowns")
-    if missing := [name for name in chosen if Symbol(name) not in reader.names]:
-        raise InputError(f"the unknown {missing[0]} is not in the equations")
-    rows = []
-    for left, right, place in equations:
-        try:
-            rows.append(_row(left, right, unknowns))
-        except NotLinear as error:
-            cause = f"the term {error.term} is not linear in the unknowns {', '.join(map(str, unknowns))}"
-            raise reader.source.error(place, cause.replace("**", "^")) from None
-    if any(divisor.free_symbols & set(unknowns) for divisor in reader.divisors):
-        raise InputError("dividing by an unknown is not linear")
-    X, y = Array([row[:-1] for row in rows]), Array([[-row[-1]] for row in rows])
-    written = () if listed else tuple((left, right) for left, right, _ in equations)
-    return Written(X, y, unknowns=tuple(symbol.name for symbol in unknowns), equations=written)
-
-
-def _row(left: Expr, right: Expr, unknowns: Sequence[Expr]) -> list[Expr]:
-    return [a - b for a, b in zip(coefficients(left, unknowns), coefficients(right, unknowns), strict=True)]
-
-
-def _equations(statement: Statement, reader: Reader) -> list[tuple[Expr, Expr, Placed]]:
-    """An equation between vectors is one for each entry."""
-    if len(statement.sides) == 1:
-        comma = re.fullmatch(r"\d,\d|.", reader.source.text[statement.start - 2 : statement.start + 1] or " ")
-        comma = (comma and statement.start > 1) or re.match(r",\d", reader.source.text[statement.end :])
-        hint = "; write numbers without commas, such as 1000 or 1.5" if comma else ""
-        raise reader.source.error(statement, f"this is not an equation: it has no equals sign{hint}")
-    sides = [as_array(reader.sum(side)) for side in statement.sides]
-    length = max(len(side.entries) for side in sides)
-    vectors = [side.entries * length if side.entries == [0] else side.entries for side in sides]
-    if not all(side.is_vector for side in sides) or any(len(vector) != length for vector in vectors):
-        sizes = " and ".join(counted(len(side.entries), "entry", "entries") for side in sides)
-        raise reader.source.error(statement, f"the sides must be vectors of one length, but they have {sizes}")
-    return [(a, b, statement) for left, right in pairwise(vectors) for a, b in zip(left, right, strict=True)]
-
-
-def _listed_unknowns(statement: Statement, reader: Reader) -> list[Expr]:
-    """In "matrix times vector equals vector", the vector of names says what the unknowns are, and their order."""
-    for side in statement.sides:
-        factors = [node for _, node in side.terms[0].factors]
-        if len(side.terms) == 1 and len(factors) > 1 and all(map(entries.is_array, factors[-2:])):
-            names = as_array(reader.node(factors[-1])).entries
-            if all(name.is_Symbol for name in names) and len(set(names)) == len(names):
-                return names
-    return []
-
-
-def _unknowns(equations: list[tuple[Expr, Expr, Placed]], reader: Reader) -> list[Expr]:
-    """Every name, unless that makes the equations non-linear: then x, y, z, w and their subscripted forms."""
-    names = sorted(reader.names, key=lambda symbol: unknown_order(symbol.name))
-    limits.COLUMNS.check(len(names))
-    try:
-        for left, right, _ in equations:
-            _row(left, right, names)
-        if not any(divisor.free_symbols for divisor in reader.divisors):
-            return names
-    except NotLinear:
-        pass
-    return [symbol for symbol in names if stem_of(symbol.name) in set(USUAL_UNKNOWNS)] or names
-
-
-def unknown_order(name: str) -> tuple[object, ...]:
-    """x, y, z, w come first, and Greek letters in the order of their own alphabet."""
-    stem = stem_of(name)
-    usual = USUAL_UNKNOWNS.index(stem) if stem in set(USUAL_UNKNOWNS) else len(USUAL_UNKNOWNS)
-    return usual, natural_order(GREEK.get(stem, stem).casefold() + name[len(stem) :]), name

@@ -39,7 +39,13 @@ _STROKES: dict[str, dict[str, Any]] = {
         "zorder": 5,
     },
 }
-_SETTINGS: Any = {"text.parse_math": False, "text.usetex": False, "svg.hashsalt": "exact-lsq", "pdf.fonttype": 42}
+_SETTINGS: Any = {
+    "font.size": 11.5,
+    "text.parse_math": False,
+    "text.usetex": False,
+    "svg.hashsalt": "exact-lsq",
+    "pdf.fonttype": 42,
+}
 _ONE_AT_A_TIME = threading.Lock()  # Matplotlib's settings are global
 _UNDATED: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
 
@@ -68,7 +74,7 @@ def _draw(axes: Any, mark: Mark, style: dict[str, Any]) -> None:
     if mark.kind == "label":
         dx, dy = mark.anchor
         align = {"ha": "left" if dx > 0.3 else "right" if dx < -0.3 else "center", "va": "center"}
-        axes.annotate(label, mark.points[0], (7 * dx, 10 * dy), textcoords="offset points", fontsize=12, **align)
+        axes.annotate(label, mark.points[0], (7 * dx, 10 * dy), textcoords="offset points", fontsize=13, **align)
     elif mark.kind == "arrow":
         tip = {"arrowstyle": "-|>", "color": BLUE, "linewidth": 2, "shrinkA": 0, "shrinkB": 0, "mutation_scale": 16}
         axes.annotate("", mark.points[1], mark.points[0], arrowprops=tip)
@@ -91,7 +97,7 @@ def _frame(axes: Any, figure: Figure) -> None:
     axes.set(xlabel=sentence(figure.axes[0]), ylabel=sentence(figure.axes[1]))
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(color="#e3e6ea", linewidth=0.6)
-    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.19), ncols=2, frameon=False, fontsize=9.5)
+    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.19), ncols=2, frameon=False, fontsize=11)
 
 
 def data_uri(figure: Figure, kind: str) -> str:

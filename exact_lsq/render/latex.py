@@ -69,7 +69,8 @@ class _Writer:
 
     def _inline(self, math: Math) -> str:
         pieces = Layout(tex.width, self.room / 2, indent=0).lines(math)
-        return r"\allowbreak".join(f"${_DIALECT.write(piece)}$" for piece in pieces)
+        # After a break, {} keeps a leading sign spaced as the operator that it is.
+        return r"\allowbreak".join(f"${'{}' * bool(k)}{_DIALECT.write(piece)}$" for k, piece in enumerate(pieces))
 
     def blocks(self, blocks: Sequence[Block], depth: int) -> Iterator[str]:
         """A display is joined to the paragraph that leads into it, so that no page break parts them."""

@@ -69,7 +69,7 @@ class Dialect:
             case Op(sign):
                 return sign if sign in "<>" and not self.markdown else _SIGNS.get(sign, sign)
             case Row(items):
-                return " ".join(map(self.write, items)).replace(" ,", ",")
+                return " ".join(map(self._item, items, (maths.GAP, *items))).replace(" ,", ",")
             case Words(text):
                 return self._words(text)
             case Fraction(top, bottom):
@@ -83,6 +83,12 @@ class Dialect:
                 return self._fenced(math)
             case Grid():
                 return self._grid(math)
+
+    def _item(self, item: Math, before: Math) -> str:
+        """After words, TeX would space a leading minus as a subtraction."""
+        return (
+            f"{{{self.write(item)}}}" if isinstance(item, Negated) and isinstance(before, Words) else self.write(item)
+        )
 
     def _name(self, name: Name) -> str:
         is_letter = name.letters in _SIGNS or (
@@ -119,12 +125,17 @@ class Dialect:
             cells[i][j] = rf"\boxed{{{cells[i][j]}}}"
         tall = grid.boxed or not grid.brackets or any(is_tall(cell) for line in grid.rows for cell in line)
         row_end = r" \cr " if self.markdown else r" \\[4pt] " if tall else r" \\ "
-        body = row_end.join(" & ".join(line) or "{}" for line in cells)
+        between = r" & \quad " if _has_sums(grid) else " & "
+        body = row_end.join(between.join(line) or "{}" for line in cells)
         if not grid.brackets:
             return rf"\begin{{array}}{{l}} {body} \end{{array}}"
         # `array`, because amsmath's matrices stop at ten columns and have no bar.
         spec = "".join("|r" if j == grid.bar else "r" for j in range(len(cells[0])))
         return rf"\left[\begin{{array}}{{{spec}}} {body} \end{{array}}\right]"
+
+
+def _has_sums(grid: Grid) -> bool:
+    return any(maths.is_sum(cell) for line in grid.rows for cell in line)
 
 
 def is_tall(math: Math) -> bool:
@@ -164,7 +175,7 @@ def width(math: Math, *, small: bool = False) -> float:
                 [width(cell, small=True) + 0.75 * ((i, j) in boxed) for j, cell in enumerate(line)]
                 for i, line in enumerate(rows)
             ]
-            return sum(max(column) + 1 for column in zip(*sizes, strict=True)) + 1.7 * math.brackets
+            return sum(max(column) + 1 + _has_sums(math) for column in zip(*sizes, strict=True)) + 1.7 * math.brackets
 
 
 _SIGN_WIDTHS = {",": 0.5, ";": 0.5, "·": 0.75, " ": 2.0}

@@ -11,7 +11,8 @@ from typing import Any, cast
 from sympy import Expr, ImmutableMatrix
 
 from exact_lsq.algebra.cases import Branch, Splitter, divisors, shared_steps
-from exact_lsq.algebra.region import Polynomial, Region
+from exact_lsq.algebra.factoring import Polynomial
+from exact_lsq.algebra.region import Region
 from exact_lsq.document import Block, Document, Line, Paragraph, Section
 from exact_lsq.errors import LimitError
 from exact_lsq.explain import conditions, rows
@@ -61,6 +62,11 @@ class Cases(Checkable):
         except ZeroDivisionError:
             raise LimitError("too many non-linear conditions on the parameters to keep the cases apart") from None
         return cls(general, tuple(branches), result.style)
+
+    def holding(self, values: list[Expr]) -> Cases:
+        """The same problem in a field that also holds `values`."""
+        problem = self.general.problem.holding(values)
+        return self if problem is self.general.problem else Cases.of(self.general.about(problem))
 
     @property
     def whole(self) -> Region:
@@ -191,7 +197,7 @@ class Cases(Checkable):
         (usual, usual_regions), *special = groups.items()
         for answer, regions in sorted(special, key=lambda item: _order(item[1][0])):
             others = [branch.region for branch in self.branches if branch.region not in regions]
-            kept = conditions.simplified(self.whole, [Condition.of(region, self.whole) for region in regions], others)
+            kept = conditions.simplified(self.whole, [Condition.of(region, self.whole) for region in sorted(regions, key=_order)], others)
             note = () if all(region.is_resolved for region in regions) else (" (left unresolved, as an equation)",)
             spoken = [self._spoken(voice, condition) for condition in kept]
             if all(len(condition.zero + condition.nonzero) == 1 for condition in kept):

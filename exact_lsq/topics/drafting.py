@@ -70,7 +70,7 @@ class Drafter:
         if reason := _impossible(n, p, asked.rank, solutions):
             raise InputError(f"impossible: {reason}")
         most = {"one": p, "zero": min(n - 1, p), "infinite": min(n, p - 1)}[solutions]
-        return Shape(n, p, most if asked.rank is None else asked.rank, solutions)  # type: ignore[arg-type]
+        return Shape(n, p, most if asked.rank is None else asked.rank, solutions)
 
     def without_y(self, rows: int, cols: int, deficient: bool) -> Shape:
         if self.request.solutions:

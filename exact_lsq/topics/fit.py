@@ -67,6 +67,7 @@ class Fit(LeastSquares):
     fitting: Fitting
 
     task = "fit"
+    has_model = True
     hint = "Give $X$ a row for each point and a column for each term, and solve $XᵀXw = Xᵀy$."
     keys = ("terms", "rank", "minimizers", "w", "null_basis", "sse", "r_squared", "predictions")
 
@@ -340,14 +341,13 @@ class Fit(LeastSquares):
     def ask_r_squared(self) -> Question:
         exists = self._r_squared is not None
         target = Amount(self.field.column([self._r_squared]), "number") if exists else None
-        return Question("$R²$", target, {"none": not exists}, True, spellings=("R2", "r2", "r_squared"))
+        return Question("$R²$", target, {"none": not exists}, True)
+
+    def parts(self) -> list[str]:
+        return [part for part in super().parts() if part != "predictions" or self.fitting.new_rows]
 
     def ask_predictions(self) -> Question:
-        if not self.fitting.new_rows:
-            raise InputError("there are no predictions to check; say where to predict with --predict")
-        return Question(
-            "the predictions", Amount(self._predicted, "vector"), spellings=(self.fitting.model.target, "y_hat")
-        )
+        return Question("the predictions", Amount(self._predicted, "vector"))
 
     @classmethod
     def draft(cls, drafter: Drafter) -> Draft | None:

@@ -109,6 +109,8 @@ class Inverse(Result):
         yield voice.say("If $X⁻¹$ existed, then $v = X⁻¹Xv = X⁻¹0 = 0$. But $v ≠ 0$.")
 
     def headline(self, voice: Voice) -> Line:
+        if self.system.solution is None and self.field.parameters:
+            return ("there is no inverse.",)  # with no rank, so that the summary can join such cases
         if self.system.solution is None:
             return voice.line("there is no inverse: $rank(X) = {} < {}$.", self.rank, self.problem.n)
         return voice.line("$X$ has an inverse.")
@@ -171,5 +173,5 @@ def inverse_question(system: System, quantity: Quantity, values: Values) -> Ques
         not exists,
         why,
         lambda: slips_of(quantity.mistakes, values),
-        spellings=("inverse",),
+        formula=quantity.name,
     )

@@ -14,7 +14,7 @@ from sympy.polys.matrices import DomainMatrix
 
 from exact_lsq.algebra.normal import NormalEquations, projection_matrix, solved
 from exact_lsq.algebra.system import Count, System
-from exact_lsq.check.questions import Amount, Question, Slip, SolutionSet, count_claims, slips_of
+from exact_lsq.check.questions import Amount, Question, Slip, SolutionSet, count_claims, slips_of, yes_or_no
 from exact_lsq.document import Block, Figure, Line, Section
 from exact_lsq.errors import counted, verify
 from exact_lsq.explain import pictures, rows, systems
@@ -172,7 +172,7 @@ class LeastSquares(Result):
     @cached_property
     def _residual(self) -> DomainMatrix:
         r = self.values[RESIDUAL.name]
-        verify(self.field.vanishes(r.transpose().matmul(self.problem.X)), "Xᵀr = 0")
+        verify(self.field.vanishes(self.field.times(r.transpose(), self.problem.X)), "Xᵀr = 0")
         return r
 
     def known(self) -> dict[Formula, DomainMatrix]:
@@ -181,7 +181,7 @@ class LeastSquares(Result):
 
     def ask(self) -> Question:
         normal = self.normal
-        claims = count_claims(normal.minimizers) | {"zero": normal.solutions == "zero"}
+        claims = count_claims(normal.minimizers) | yes_or_no(normal.solutions == "zero", "zero", "consistent")
         return Question(
             "the minimisers",
             SolutionSet(normal.system, minimising=True, best=normal.w),
@@ -189,6 +189,7 @@ class LeastSquares(Result):
             why=self._why_minimisers,
             slips=self.weight_slips,
             word_mistakes=dict.fromkeys(("zero", "none"), GAVE_UP),
+            formula=W,
         )
 
     def weight_slips(self) -> Iterator[Slip]:
@@ -208,7 +209,7 @@ class LeastSquares(Result):
             f"${quantity.symbol}$",
             target,
             slips=lambda: slips_of(quantity.mistakes, self.values),
-            spellings=quantity.spellings,
+            formula=quantity.name,
         )
 
     def ask_w(self) -> Question:
@@ -221,7 +222,7 @@ class LeastSquares(Result):
         )
 
     def ask_minimizers(self) -> Question:
-        return replace(self.ask(), about="the number of minimisers", words_suffice=True)
+        return replace(self.ask(), about="the number of minimisers", words_suffice=True, is_count=True)
 
     def ask_null_basis(self) -> Question:
         return null_basis_question(self.normal.system)
@@ -235,7 +236,7 @@ class LeastSquares(Result):
     def ask_sse(self) -> Question:
         value = self.field.column([self.normal.sse])
         slips = [Slip(NORM_NOT_SQUARED, value, is_root=True)]
-        return Question("$‖r‖²$", Amount(value, "number"), slips=lambda: slips, spellings=ERROR.spellings)
+        return Question("$‖r‖²$", Amount(value, "number"), slips=lambda: slips, formula=ERROR.name)
 
     def reductions(self, values: Values) -> Iterator[Reduction]:
         if self.problem.y is not None:
@@ -344,6 +345,7 @@ class Lstsq(LeastSquares):
             claims,
             True,
             lambda voice: why(voice, self.system),
+            is_count=True,
         )
 
     def ask_gram(self) -> Question:

@@ -143,7 +143,7 @@ class Project(LeastSquares):
     def ask_projection_matrix(self) -> Question:
         target = Amount(self._P, "matrix")
         return Question(
-            "$P_X$", target, slips=lambda: slips_of(PROJECTION.mistakes, self.values), spellings=PROJECTION.spellings
+            "$P_X$", target, slips=lambda: slips_of(PROJECTION.mistakes, self.values), formula=PROJECTION.name
         )
 
     @classmethod

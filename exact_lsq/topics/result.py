@@ -15,13 +15,13 @@ from sympy.polys.matrices import DomainMatrix
 from exact_lsq import maths
 from exact_lsq.algebra.field import Element, Field, columns_of
 from exact_lsq.algebra.system import System
-from exact_lsq.check.questions import Amount, Question, SolutionSet
+from exact_lsq.check.questions import Amount, Question
 from exact_lsq.document import Block, Document, Figure, Line, Paragraph, Section
 from exact_lsq.errors import InputError, suggestion
 from exact_lsq.explain.statement import statement
 from exact_lsq.explain.style import Style, StyleOptions
 from exact_lsq.explain.voice import Voice
-from exact_lsq.formula import Formula, Quantity, Values, W, X, Y
+from exact_lsq.formula import Apply, Formula, Quantity, Values, W, X, Y
 from exact_lsq.problem import Problem
 from exact_lsq.read.problems import Wants, read_problem
 from exact_lsq.report import Report, jsonable
@@ -69,6 +69,7 @@ class Result(Checkable):
     keys_with_y: ClassVar[tuple[str, ...]] = ()
     matrix_keys: ClassVar[tuple[str, ...]] = ()  # those that are lists of rows even with one column
     quantities: ClassVar[tuple[Quantity, ...]] = ()  # what a working may name
+    has_model: ClassVar[bool] = False  # may an answer hold logs and sines of the data?
     eliminated: ClassVar[str] = "[X | y]"  # what `system` row reduces
 
     @classmethod
@@ -225,9 +226,8 @@ class Result(Checkable):
 
     def spelling(self, part: str | None) -> str | None:
         """How a working would name what a part asks for."""
-        question = self.question(part)
-        symbol = "ŵ" if isinstance(question.target, SolutionSet) else question.about.strip("$")
-        return symbol if any(quantity.symbol == symbol for quantity in self.quantities) else None
+        formula = self.question(part).formula
+        return next((quantity.symbol for quantity in self.quantities if quantity.name == formula), None)
 
     def as_problem(self) -> dict[str, Any]:
         """`task`, `X` and `y`, and whatever else it takes to pose the problem again."""
@@ -245,7 +245,7 @@ class Result(Checkable):
     def ask(self) -> Question: ...
 
     def ask_rank(self) -> Question:
-        return Question("$rank(X)$", self.count(self.rank), spellings=("rank", "r"))
+        return Question("$rank(X)$", self.count(self.rank), formula=Apply("rank", X))
 
     def count(self, number: int) -> Amount:
         return Amount(self.field.column([self.field.domain.convert(number)]), "number")

@@ -171,19 +171,30 @@ class Solve(Result):
         claims = count_claims(self.solutions)
         target = SolutionSet(self.system)
         return Question(
-            "the solution set", target, claims, self.solutions == "zero", self._why, lambda: system_slips(self.system)
+            "the solution set",
+            target,
+            claims,
+            self.solutions == "zero",
+            self._why,
+            lambda: system_slips(self.system),
+            formula=W,
         )
 
     def ask_solutions(self) -> Question:
         return Question(
-            "the number of solutions", SolutionSet(self.system), count_claims(self.solutions), True, self._why
+            "the number of solutions",
+            SolutionSet(self.system),
+            count_claims(self.solutions),
+            True,
+            self._why,
+            is_count=True,
         )
 
     def ask_solution(self) -> Question:
         return one_solution(self.system)
 
     def ask_rank_augmented(self) -> Question:
-        return Question("$rank[X | y]$", self.count(self.rank_augmented), spellings=("rank",))
+        return Question("$rank[X | y]$", self.count(self.rank_augmented))
 
     def ask_null_basis(self) -> Question:
         return null_basis_question(self.system)
@@ -198,9 +209,7 @@ class Solve(Result):
             )
 
         claims = {"none": self.solutions != "zero"}
-        return Question(
-            "weights that give $0 = c$", Witness(self.problem.n, fault), claims, True, self._why, spellings=("z",)
-        )
+        return Question("weights that give $0 = c$", Witness(self.problem.n, fault), claims, True, self._why)
 
     def _why(self, voice: Voice) -> Line:
         return why(voice, self.system)

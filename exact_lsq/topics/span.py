@@ -109,7 +109,7 @@ class Span(Result):
         greek = "αβγδ" if self.rank <= 4 and not voice.taken & {"alpha", "beta", "gamma", "delta"} else ""
         weights: list[Math] = [Name(letter) for letter in greek[: self.rank]] or voice.indexed(
             voice.spare("cd"), self.rank
-        )  # type: ignore[assignment]
+        )
         yield from general_combination(voice, self.system.pivots, weights)
         if self.rank == self.problem.n:
             yield voice.say(
@@ -189,7 +189,7 @@ class Span(Result):
     def ask(self) -> Question:
         if self.problem.y is not None:
             return self.ask_in_span()
-        return replace(self.ask_basis(), about="the span", target=Subspace(self._basis, as_set=True))
+        return replace(self.ask_basis(), about="the span")
 
     def ask_basis(self) -> Question:
         claims = dict.fromkeys(("none", "zero", "trivial"), not self.rank)

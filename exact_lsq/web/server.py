@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from pebble import ProcessExpired, ProcessPool
-from waitress import create_server
+from waitress.server import create_server
 
 from exact_lsq.errors import OutputError
 from exact_lsq.web import jobs
@@ -36,7 +36,7 @@ def _listening(port: int | None) -> socket.socket:
 def server(port: int | None, seconds: float = SECONDS) -> Iterator[tuple[Any, str]]:
     """A server that is ready to `run`, and its address."""
     listener = _listening(port)
-    pool = ProcessPool(WORKERS, initializer=jobs.warm_up, context=multiprocessing.get_context("spawn"))  # type: ignore[arg-type]
+    pool = ProcessPool(WORKERS, initializer=jobs.warm_up, context=multiprocessing.get_context("spawn"))
     places = threading.BoundedSemaphore(WAITING)
 
     def run(name: str, form: Form) -> Reply:

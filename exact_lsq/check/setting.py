@@ -1,0 +1,68 @@
+"""What every judge needs: the solved problem, its question, and how to read and speak about it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from sympy import S
+
+from exact_lsq.algebra.field import Field
+from exact_lsq.check.flats import Flat, name_families, read_flat
+from exact_lsq.check.questions import Question
+from exact_lsq.check.said import Said, is_name
+from exact_lsq.errors import InputError, counted
+from exact_lsq.explain.voice import Voice
+from exact_lsq.read.arithmetic import Value
+
+if TYPE_CHECKING:
+    from exact_lsq.topics.result import Result
+
+
+@dataclass(frozen=True)
+class Setting:
+    result: Result
+    question: Question
+
+    @property
+    def field(self) -> Field:
+        return self.result.field
+
+    @cached_property
+    def voice(self) -> Voice:
+        return self.result.voice(self.result.style)
+
+    def asking(self, **changes: object) -> Setting:
+        return replace(self, question=replace(self.question, **changes))  # type: ignore[arg-type]
+
+    def flat(self, said: Said, size: int) -> Flat:
+        """The answer as a set of vectors, which should have `size` entries."""
+        problem, names = self.result.problem, self.result.style.names
+        own = problem.unknowns if size == problem.p else ()
+        flat = read_flat(said, self.field, name_families(size, own, self.voice.first_index, names[1] if names else "w"))
+        if flat.point is None or len(flat.point) == size:
+            return flat
+        if flat.point == [0] and not flat.directions:
+            return replace(flat, point=[S.Zero] * size)
+        if (len(flat.point) == 1 and flat.directions) or may_be_one_number(said):
+            raise InputError(f"expected {entries(size)}, separated by commas, with a point in any decimal")
+        return flat
+
+    def only_value(self, said: Said) -> Value:
+        *before, last = said.values
+        if not all(map(is_name, before)):
+            raise InputError("expected one value, but there are several")
+        said.settle(self.field)
+        return last
+
+
+def entries(count: int) -> str:
+    return counted(count, "entry", "entries")
+
+
+def may_be_one_number(said: Said) -> bool:
+    """0,5 and 1 1/2 were read as two entries, but a person may mean one. A list such as 1,2,3 is only a list."""
+    is_list = re.search(r"\d,[-−]|^[^;]*\d,\d+,\d", said.text)
+    return bool(re.search(r"\d,\d|\d +\d+ */|\d \d{3}", said.text)) and not is_list

@@ -1,0 +1,69 @@
+"""Judging an answer that may be any vector that does a job: a solution, a relation, a contradiction's weights."""
+
+from __future__ import annotations
+
+from sympy import S, Symbol
+
+from exact_lsq import maths
+from exact_lsq.algebra.field import columns_of
+from exact_lsq.check import agreement
+from exact_lsq.check.flats import Flat
+from exact_lsq.check.questions import Judgement, Witness
+from exact_lsq.check.said import Chain, Said, variables
+from exact_lsq.check.setting import Setting, entries
+from exact_lsq.check.truth import Truth
+from exact_lsq.read.array import Array
+from exact_lsq.read.linear import coefficients
+from exact_lsq.read.scalars import exact
+
+
+def judge_witness(setting: Setting, said: Said, target: Witness) -> Judgement:
+    said.settle(setting.field)
+    relations = [_relation(setting, chain, target) for chain in said.chains]
+    flats = [flat for flat in relations if flat] if all(relations) else [setting.flat(said, target.length)]
+    judgements = [_judge_flat(setting, flat, target) for flat in flats]
+    return next(
+        (one for verdict in ("wrong", "rounded") for one in judgements if one.verdict == verdict), judgements[0]
+    )
+
+
+def _judge_flat(setting: Setting, flat: Flat, target: Witness) -> Judgement:
+    read_as = (flat.shown,)
+    if flat.point is None or len(flat.point) != target.length:
+        return Judgement("wrong", read_as, (f"It should have {entries(target.length)}.",))
+    point, directions = flat.exact(setting.field)
+    # In a family t·v of relations, nobody means t = 0.
+    skips_point = flat.directions and target.combines_to != "y" and setting.field.vanishes(point)
+    members = [*(point + v for v in columns_of(directions)), *([] if skips_point else [point])]
+    fault = next(filter(None, (target.fault(setting.voice, member) for member in members)), None)
+    if fault is None:
+        return Judgement("correct", read_as)
+    return Judgement("rounded", read_as) if _is_rounded(setting, flat, target) else Judgement("wrong", read_as, fault)
+
+
+def _is_rounded(setting: Setting, flat: Flat, target: Witness) -> bool:
+    system, field = setting.result.system, setting.field
+    point = {"zero": field.zeros(system.width), "y": system.solution, None: None}[target.combines_to]
+    inside = None if point is None else Truth(field, point, system.null_basis).holding(flat)
+    return inside is not None and not inside.is_exact
+
+
+def _relation(setting: Setting, chain: Chain, target: Witness) -> Flat | None:
+    """ "v₄ = v₁ + v₂ − v₃" or "y = 5v₁ + 7v₂", as weights on the columns."""
+    sides = [S.Zero if isinstance(value, Array) and not any(value.entries) else value for value in chain.values]
+    left, right = sides[0], sides[-1] if sides[1:] else None
+    if not target.combines_to or isinstance(left, Array) or isinstance(right, Array):
+        return None
+    used = {symbol.name for symbol in variables(setting.field, sides)}
+    families = [setting.result.problem.vectors, *([f"{stem}{j + 1}" for j in range(target.length)] for stem in "vuacx")]
+    names = next((family for family in families if used & set(family) and used <= {*family, "y", "b"}), None)
+    if names is None:
+        return None
+    y = Symbol(min(used - set(names), default="y_"))
+    to_y = target.combines_to == "y"
+    *weights, of_y, constant = coefficients(left - (y * to_y if right is None else right), [*map(Symbol, names), y])
+    if constant != 0 or (exact(of_y) != 0) != to_y:
+        return None
+    weights = [weight / -exact(of_y) for weight in weights] if to_y else weights
+    combined = maths.combination([*map(agreement.shown, weights)], setting.voice.columns)
+    return Flat(weights, [], maths.row(combined, maths.EQUALS, setting.voice.letters["y"] if to_y else maths.ZERO))

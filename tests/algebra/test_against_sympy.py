@@ -1,0 +1,107 @@
+import random
+
+import numpy as np
+import pytest
+from flint import fmpz_mat
+from hypothesis import given, settings
+from sympy import Matrix, Rational, eye, pi, sqrt, zeros
+
+import exact_lsq
+from exact_lsq import VerificationError
+from exact_lsq.algebra import large
+from exact_lsq.algebra.columns import BLOCK_ROWS, Column, Columns
+from exact_lsq.algebra.elimination import apply
+from tests.algebra.oracle import disagreements, random_problem
+from tests.strategies import matrices, systems
+
+
+@pytest.mark.parametrize("block", range(4))
+def test_every_task_agrees_with_domain_matrix(block):
+    assert [
+        found for seed in range(60 * block, 60 * block + 60) for found in disagreements(*random_problem(seed))
+    ] == []
+
+
+@given(systems())
+def test_least_norm_minimiser_is_the_pseudoinverse(system):
+    X, y = system
+    result = exact_lsq.lstsq(X, y)
+    assert result.w == X.pinv() * y
+    assert result.sse == (y - X * result.w).dot(y - X * result.w)
+
+
+@given(systems(largest=6))
+def test_the_steps_shown_lead_to_the_form_that_flint_finds(system):
+    inner = exact_lsq.solve(*system).system
+    rows = inner.working.start
+    for step in inner.working.forward + inner.working.backward:
+        rows = apply(step.operations, rows, inner.field)
+        assert rows == step.rows
+    assert tuple(j for _, j in inner.working.pivots) == inner.pivots
+    assert (inner.working.contradiction is not None) == (inner.count == "zero")
+    if inner.count != "zero":
+        assert [list(row) for row in rows if any(row)] == large.reduced_rows(inner.augmented)
+
+
+@given(matrices())
+def test_fractions_are_put_off_to_the_last_step(X):
+    working = exact_lsq.rank(X).system.working
+    steps = [step for step in working.forward + working.backward if step.purpose != "leading ones"]
+    assert all(entry.denominator == 1 for step in steps for row in step.rows for entry in row)
+
+
+@pytest.mark.parametrize("largest", [99, 2**20 - 1, 2**20, 2**40, 2**63 - 1])
+@pytest.mark.parametrize("rows", [BLOCK_ROWS, BLOCK_ROWS + 1])
+def test_sums_in_floating_point_blocks_are_exact_at_the_extremes(largest, rows):
+    dice = random.Random(largest)
+    columns = [[largest] * rows, [-largest - 1] * rows, [dice.randint(-largest, largest) for _ in range(rows)]]
+    packed = Columns(tuple(Column(np.array(column, dtype=np.int64)) for column in columns))
+    assert packed.gram() == large.wrap(fmpz_mat(columns) * fmpz_mat(columns).transpose())
+
+
+@pytest.mark.parametrize("spoiler", [0.5, 2**70, Rational(1, 3)])
+def test_long_lists_that_are_not_all_machine_integers_stay_exact(spoiler):
+    X, y = [[1, i % 7] for i in range(50_000)], [3] * 50_000
+    X[-1][0], y[-1] = spoiler, 3 * spoiler
+    assert list(exact_lsq.lstsq(X, y).w) == [3, 0]
+
+
+def test_a_wrong_answer_is_withheld(monkeypatch):
+    monkeypatch.setattr(large, "invertible_solve", lambda X, right: right)
+    with pytest.raises(VerificationError):
+        print(exact_lsq.solve("3 2; 3 1", "1 0"))
+
+
+@pytest.mark.parametrize(
+    ("X", "rank"),
+    [
+        ("0.1 0.3; 0.3 0.9", 1),
+        ([[0.1, 0.3], [0.3, 0.9]], 1),
+        (np.array([[0.1, 0.3], [0.3, 0.9]], dtype=np.float32), 1),
+        (Matrix([[0.1, 0.3], [0.3, 0.9]]), 1),
+        ("1 1; 1 1.0000000000000000000001", 2),
+        ("sqrt(2)+sqrt(3), sqrt(5+2sqrt(6)); 1, 1", 1),
+        (Matrix([[sqrt(2) + sqrt(3), sqrt(5 + 2 * sqrt(6))], [1, 1]]), 1),
+        ("sqrt(6) sqrt(10); sqrt(15) 5", 1),
+        ("2^(1/3) 2; 1 4^(1/3)", 1),
+        ("sqrt(2) 1.4142135623730951; 1 1", 2),
+        ("pi 1; pi^2 pi", 1),
+        ("pi 355/113; 1 1", 2),
+    ],
+)
+def test_ranks_that_floats_get_wrong(X, rank):
+    assert exact_lsq.rank(X).rank == rank
+
+
+@settings(max_examples=25)
+@given(matrices(largest=3, square=True), matrices(largest=3, square=True))
+def test_radicals_and_pi_invert_exactly(A, B):
+    size = min(A.rows, B.rows)
+    for constant in (sqrt(2) + sqrt(3), pi):
+        X = A[:size, :size] + constant * B[:size, :size]
+        result = exact_lsq.inverse(X)
+        assert (result.inverse is None) == (X.det().expand() == 0)
+        assert result.inverse is None or (X * result.inverse - eye(size)).applyfunc(
+            lambda e: e.expand().cancel()
+        ) == zeros(size)
+        assert str(result)
