@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -21,6 +22,8 @@ from exact_lsq.read.array import Array
 from exact_lsq.read.entries import holds_array
 from exact_lsq.read.syntax import Sum
 
+_BARE_ENTRIES = re.compile(r"(?<==)(?=[^=]*(?:[,;]\s*|\d\s+)[-−]?\d)[-+−\d./\s,;]+$")  # X'X = 22 13; 13 9
+
 
 @dataclass
 class Accountant:
@@ -30,6 +33,7 @@ class Accountant:
     def mark(self, text: str) -> Mark | None:
         """None if the line is not about named quantities."""
         result = self.ledger.setting.result
+        text = _BARE_ENTRIES.sub(r"[\g<0>]", text)
         target = self.last if text.startswith(("=", "≈")) else None
         try:
             reader, wording, block = parsed(result, text if target is None else text[1:])

@@ -58,7 +58,8 @@ def student_sheet(manifest: Manifest, variant: int, solved: Sequence[Result | Ca
     sections = []
     for number, (item, one) in enumerate(zip(manifest.items, solved, strict=True), 1):
         result = posed(one)
-        blocks = (*_paragraphs(item.wording), *result.statement(result.voice(result.style)), *_asked(item, result))
+        state = result.statement if any(part.key for part in item.parts) else result.bare_statement
+        blocks = (*_paragraphs(item.wording), *state(result.voice(result.style)), *_asked(item, result))
         sections.append(Section(_heading(number, item), blocks))
     return Document(_title(manifest, variant), (*head, *sections))
 

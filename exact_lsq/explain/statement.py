@@ -54,9 +54,12 @@ def equation(voice: Voice, row: Sequence[Element], right: Element) -> Math:
     return voice.math("{} = {}", maths.combination(voice.numbers(row), voice.unknowns), voice.number(right))
 
 
+def as_written(voice: Voice) -> list[Math]:
+    return [voice.math("{} = {}", _side(voice, left), _side(voice, right)) for left, right in voice.problem.equations]
+
+
 def _equations(voice: Voice) -> Iterator[Block]:
-    problem = voice.problem
-    written = [voice.math("{} = {}", _side(voice, left), _side(voice, right)) for left, right in problem.equations]
+    problem, written = voice.problem, as_written(voice)
     yield voice.say("The unknown{} {}:", " is" if problem.p == 1 else "s are", voice.in_words(voice.unknowns))
     yield Display(maths.stacked(written))
     if problem.y is None:

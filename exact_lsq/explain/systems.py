@@ -102,7 +102,7 @@ def first_failure(voice: Voice, system: System, w: DomainMatrix) -> Line | None:
     lefts = voice.field.times(system.X, w).to_list_flat()
     for i, (left, right) in enumerate(zip(lefts, system.y.to_list_flat(), strict=True)):  # type: ignore[union-attr]
         if not voice.field.is_zero(left - right):
-            gap = voice.equals(voice.field.tidy(left - right))
-            text = 'Equation {} fails: its left side comes to ${}$, not ${}$, so $"left" − "right"{}$.'
+            gap = voice.number(voice.field.tidy(left - right))
+            text = "Equation {} fails: its left side comes to ${}$, not ${}$, a difference of ${}$."
             return voice.line(text, i + 1, voice.number(left), voice.number(right), gap)
     return None

@@ -59,6 +59,7 @@ class Voice:
         """The lecture's letters, except where the problem has its own use for one."""
         usual = [next((c for c in choices if c not in self.taken), choices[0]) for choices in ("XAM", "wuvq", "ybdg")]
         X, w, y = map(maths.name, self.style.names or usual)
+        w = Name(self.spare("wcβ")) if w.letters in self.reserved else w
         hats = {"ŵ": Name(w.letters, w.index, hat=True), "ŷ": Name(y.letters, y.index, hat=True)}
         others = {"r": Name(self.spare("reρ")), "v": Name(self.spare("vuq")), "P_X": Name("P", X.letters + X.index)}
         return {"X": X, "w": w, "y": y, **hats, **others}

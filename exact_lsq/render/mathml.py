@@ -48,7 +48,7 @@ def _name(name: Name) -> str:
 
 def _grid(grid: Grid) -> str:
     def cell(math: Math, i: int, j: int) -> str:
-        body = write(Words(" ") if math == maths.NOTHING else math)
+        body = "<mphantom><mn>0</mn></mphantom>" if math == maths.NOTHING else write(math)
         body = f'<mrow class="pivot">{body}</mrow>' if (i, j) in grid.boxed else body
         return f'<mtd class="bar">{body}</mtd>' if j == grid.bar else f"<mtd>{body}</mtd>"
 

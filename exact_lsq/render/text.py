@@ -65,9 +65,11 @@ class _Writer:
         return [text.replace(_KEPT_SPACE, " ") for text in self._filled("".join(kept), margin)]
 
     def _filled(self, text: str, margin: str) -> list[str]:
-        if len(margin) + len(text) <= self.width:
+        if len(margin) + plain.columns(text) <= self.width:
             return [margin + text]
-        return textwrap.wrap(text, self.width, initial_indent=margin, subsequent_indent=margin, break_on_hyphens=False)
+        # `textwrap` counts characters, and those of East Asian scripts take two cells.
+        width = self.width - min(max(0, plain.columns(text) - len(text)), self.width // 2)
+        return textwrap.wrap(text, width, initial_indent=margin, subsequent_indent=margin, break_on_hyphens=False)
 
     def _display(self, display: Display, margin: str) -> list[str]:
         room = self.width - len(margin)

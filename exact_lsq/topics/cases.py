@@ -197,7 +197,9 @@ class Cases(Checkable):
         (usual, usual_regions), *special = groups.items()
         for answer, regions in sorted(special, key=lambda item: _order(item[1][0])):
             others = [branch.region for branch in self.branches if branch.region not in regions]
-            kept = conditions.simplified(self.whole, [Condition.of(region, self.whole) for region in sorted(regions, key=_order)], others)
+            kept = conditions.simplified(
+                self.whole, [Condition.of(region, self.whole) for region in sorted(regions, key=_order)], others
+            )
             note = () if all(region.is_resolved for region in regions) else (" (left unresolved, as an equation)",)
             spoken = [self._spoken(voice, condition) for condition in kept]
             if all(len(condition.zero + condition.nonzero) == 1 for condition in kept):

@@ -210,6 +210,10 @@ class Result(Checkable):
         yield from self.statement(voice)
         yield Paragraph(self.asking(voice, None))
 
+    def bare_statement(self, voice: Voice) -> Iterator[Block]:
+        """For a student who is asked only the main question: with no step taken for them."""
+        return self.statement(voice)
+
     def setting(self, voice: Voice) -> Line:
         """What leads into a list of parts."""
         return voice.line("For this problem:")

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any, Unpack
 from sympy import ImmutableMatrix, Matrix, Symbol
 from sympy.polys.matrices import DomainMatrix
 
+from exact_lsq import maths
 from exact_lsq.algebra.field import Element, take
 from exact_lsq.algebra.system import Count, System
 from exact_lsq.check.questions import Question, Slip, SolutionSet, Subspace, Witness, count_claims
-from exact_lsq.document import Block, Figure, Line, Section
+from exact_lsq.document import Block, Display, Figure, Line, Section
 from exact_lsq.errors import InputError, counted
 from exact_lsq.explain import pictures, rows, systems
-from exact_lsq.explain.statement import unknowns_tuple
+from exact_lsq.explain.statement import as_written, unknowns_tuple
 from exact_lsq.explain.style import StyleOptions
 from exact_lsq.explain.voice import Voice
 from exact_lsq.formula import Formula, Mistake, W
@@ -87,7 +88,12 @@ class Solve(Result):
         return f"Linear system: {counted(self.problem.n, 'equation')}, {counted(self.problem.p, 'unknown')}"
 
     def task_line(self, voice: Voice) -> Line:
+        if self.problem.equations:
+            return voice.line("Find all solutions for {}, or show that there are none.", voice.in_words(voice.unknowns))
         return voice.line("Find all solutions of $Xw = y$, or show that there are none.")
+
+    def bare_statement(self, voice: Voice) -> Iterator[Block]:
+        return iter([Display(maths.stacked(as_written(voice)))]) if self.problem.equations else self.statement(voice)
 
     def steps(self, voice: Voice) -> Iterator[Section]:
         system = self.system

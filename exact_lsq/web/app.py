@@ -54,7 +54,7 @@ def create_app(run: Callable[[str, Form], Reply]) -> Flask:
     @app.get("/api/menu")
     def menu() -> Response:
         tasks = [
-            {"name": t.name, "summary": t.summary, "inputs": t.inputs, "options": t.options} for t in TOPICS.values()
+            {"name": t.name, "label": t.label, "inputs": t.inputs, "options": t.options} for t in TOPICS.values()
         ]
         examples = [
             {"title": one.title, "part": one.part, "task": one.task, "problem": one.problem} for one in EXAMPLES

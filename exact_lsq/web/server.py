@@ -33,7 +33,7 @@ def _listening(port: int | None) -> socket.socket:
 
 
 @contextmanager
-def server(port: int | None, seconds: float = SECONDS) -> Iterator[tuple[Any, str]]:
+def server(port: int | None, seconds: float) -> Iterator[tuple[Any, str]]:
     """A server that is ready to `run`, and its address."""
     listener = _listening(port)
     pool = ProcessPool(WORKERS, initializer=jobs.warm_up, context=multiprocessing.get_context("spawn"))
@@ -64,8 +64,8 @@ def server(port: int | None, seconds: float = SECONDS) -> Iterator[tuple[Any, st
         pool.join()
 
 
-def serve(port: int | None, *, open_browser: bool) -> None:
-    with server(port) as (web, address):
+def serve(port: int | None, *, open_browser: bool, seconds: float = SECONDS) -> None:
+    with server(port, seconds) as (web, address):
         print(f"exact-lsq is at {address} (Ctrl-C stops it)", flush=True)
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

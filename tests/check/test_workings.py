@@ -19,6 +19,7 @@ TABLE = [
     (C, "\\begin{align*}\nX^\\top X &= \\begin{bmatrix} 22 & 13 \\\\\n 13 & 9 \\end{bmatrix} \\\\\n\\hat{w} &= (-15/29, 41/29)\n\\end{align*}", "cc", "correct"),
     (C, "Step 1: G = X^T X = [22 13; 13 9]\n# now invert\n2. det(G) = 22*9 - 13*13 = 29\nG^-1 = 1/29 [9 -13; -13 22]", "ccc", "incomplete"),
     (C, "X^T X w = X^T y\n[22 13; 13 9] w = [7; 6]\n22w1 + 13w2 = 7\nw2 = 41/29\nw1 = -15/29", "ccccc", "correct"),
+    (C, "X'X = 22 13; 13 9\nX'y = 7, 6\nw = -15/29 41/29", "ccc", "correct"),
     (C, G + B + "w = (-0.52, 1.41)", "ccr", "rounded"),
     (C, "(X'X)^-1 = [0.31 -0.45; -0.45 0.76]\nw = (-0.53, 1.41)", "rf", "rounded"),
     (C, "w = (-15/29, 41/29)\ny_hat = Xw = (37, -4, 52)/29\nr = y - y_hat = (-8, 4, 6)/29\n‖r‖² = 4/29\n‖r‖ = 2/sqrt(29)\nX^T r = 0", "cccccc", "correct"),

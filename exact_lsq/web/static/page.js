@@ -149,7 +149,7 @@ function restore() {
   if (mode === "solve" && form.problem.value) submit();
 }
 
-form.task.append(...menu.tasks.map((task) => new Option(`${task.name}: ${task.summary}`, task.name)));
+form.task.append(...menu.tasks.map((task) => new Option(task.label, task.name)));
 for (const part of new Set(menu.examples.map((example) => example.part))) {
   const group = Object.assign(document.createElement("optgroup"), { label: part });
   menu.examples.forEach((example, k) => example.part === part && group.append(new Option(example.title, k)));
