@@ -42,7 +42,7 @@ def generate(
     count: int = 1,
     **options: Unpack[StyleOptions],
 ) -> Batch:
-    """Distinct problems of about equal difficulty. The same seed gives the same ones; `parameter` asks "for which k"."""
+    """Distinct problems of about equal difficulty, the same for the same seed. `parameter` asks "for which k?"."""
     topic, request = topic_named(task), Request(rows, cols, rank, solutions, parameter)
     _check(request, topic, count)
     seed = secrets.randbelow(10**6) if seed is None else seed
@@ -84,7 +84,8 @@ def problems(
             yield draft, solved
     except InputError:
         raise InputError(
-            f"only {counted(made, 'distinct pleasant problem')} of this kind could be found; ask for fewer, or a larger size"
+            f"only {counted(made, 'distinct pleasant problem')} of this kind could be found; ask for "
+            f"fewer, or a larger size"
         ) from None
 
 

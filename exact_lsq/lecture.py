@@ -39,11 +39,34 @@ _SYSTEMS, _FITS, _SPANS, _RANKS, _INVERSES = (
     "Inverses",
 )
 EXAMPLES = (
-    Example("system-a", _SYSTEMS, "System a", "solve", "3 2 | 1; 3 1 | 0", "Two independent equations in two unknowns."),
-    Example("system-b", _SYSTEMS, "System b", "solve", "3 2 | 1; 3 1 | 0; 3 3 | 2", "System a with a third equation, which its solution happens to satisfy."),
-    Example("system-c", _SYSTEMS, "System c", "solve", "3 2 | 1; 3 1 | 0; 2 2 | 2", "System a with a different third equation, which its solution does not satisfy."),
+    Example(
+        "system-a", _SYSTEMS, "System a", "solve", "3 2 | 1; 3 1 | 0", "Two independent equations in two unknowns."
+    ),
+    Example(
+        "system-b",
+        _SYSTEMS,
+        "System b",
+        "solve",
+        "3 2 | 1; 3 1 | 0; 3 3 | 2",
+        "System a with a third equation, which its solution happens to satisfy.",
+    ),
+    Example(
+        "system-c",
+        _SYSTEMS,
+        "System c",
+        "solve",
+        "3 2 | 1; 3 1 | 0; 2 2 | 2",
+        "System a with a different third equation, which its solution does not satisfy.",
+    ),
     Example("system-d", _SYSTEMS, "System d", "solve", "3 1 | 0", "Fewer equations than unknowns."),
-    Example("system-e", _SYSTEMS, "System e", "solve", "3 1 | 1; 6 2 | 2", "Two equations, but the second is twice the first."),
+    Example(
+        "system-e",
+        _SYSTEMS,
+        "System e",
+        "solve",
+        "3 1 | 1; 6 2 | 2",
+        "Two equations, but the second is twice the first.",
+    ),
     Example("least-squares-c", _FITS, "Least squares on system c", "lstsq", "3 2 | 1; 3 1 | 0; 2 2 | 2"),
     Example("least-squares-e", _FITS, "Least squares on system e", "lstsq", "3 1 | 1; 6 2 | 2"),
     Example("projection-c", _FITS, "The projection for system c", "project", "3 2 | 1; 3 1 | 0; 2 2 | 2"),
@@ -54,19 +77,28 @@ EXAMPLES = (
     Example("independent-four", _SPANS, "Four vectors", "independent", "(1,0,0), (0,1,1), (0,1,0), (1,0,1)"),
     Example("rank-tall", _RANKS, "The rank of a tall matrix", "rank", "1 0; 0 1; 0 1"),
     Example(
-        "rank-square", _RANKS, "The rank of a square matrix", "rank", "1 0 1; 0 1 1; 0 1 1",
-        "A product $UV$ is a sum of outer products, one for each column of $U$. If those columns are independent, and so "
+        "rank-square",
+        _RANKS,
+        "The rank of a square matrix",
+        "rank",
+        "1 0 1; 0 1 1; 0 1 1",
+        "A product $UV$ is a sum of outer products, one for each column of $U$. If those columns are "
+        "independent, and so "
         "are the rows of $V$, then the rank is the number of terms.",
     ),
     Example(
-        "outer-product", _RANKS, "An outer product", "rank", "[u1; u2; u3] [v1 v2 v3]",
+        "outer-product",
+        _RANKS,
+        "An outer product",
+        "rank",
+        "[u1; u2; u3] [v1 v2 v3]",
         "Every column of $uvᵀ$ is a multiple of $u$, so its rank is 1, unless $u = 0$ or $v = 0$: then it is 0.",
     ),
     Example("inverse-diagonal", _INVERSES, "A diagonal matrix", "inverse", "1/4 0; 0 2"),
     Example("inverse-general", _INVERSES, "A full matrix", "inverse", "1 2; 3 4"),
     Example("inverse-zero-row", _INVERSES, "A row of zeros", "inverse", "1 0; 0 0"),
     Example("inverse-dependent", _INVERSES, "Dependent columns", "inverse", "1 2; 2 4"),
-)  # fmt: skip
+)
 
 
 def worked(example: Example, style: Style) -> Document:

@@ -179,6 +179,8 @@ def scaled(coefficient: Math, thing: Math) -> Math:
         return negated(scaled(coefficient.body, thing))
     if coefficient == ZERO or thing == ONE:
         return coefficient
+    if isinstance(thing, Fraction) and thing.top == ONE and isinstance(coefficient, Number | Name):
+        return Fraction(coefficient, thing.bottom)  # 2/x, not 2·1/x
     thing = factor(thing)
     if coefficient == ONE:
         return thing

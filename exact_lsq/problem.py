@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
+from flint import fmpq, fmpz_mat
 from sympy import Expr
 from sympy.polys.matrices import DomainMatrix
 
@@ -13,20 +14,22 @@ from exact_lsq.algebra.choose import field_of
 from exact_lsq.algebra.columns import Columns
 from exact_lsq.algebra.elimination import Step
 from exact_lsq.algebra.field import Field
+from exact_lsq.algebra.large import wrap
 from exact_lsq.algebra.normal import NormalEquations
 
 if TYPE_CHECKING:
     from exact_lsq.algebra.region import Region
 
 Form: TypeAlias = Literal["matrix", "augmented", "vectors", "equations"]
+Integers: TypeAlias = "fmpz_mat | Columns"
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
     field: Field
-    # Long input stays in NumPy arrays until something other than XᵀX is needed.
-    stored_X: DomainMatrix | Columns
-    stored_y: DomainMatrix | Columns | None = None
+    # Integers stay as they were read until something other than XᵀX is needed.
+    stored_X: DomainMatrix | Integers
+    stored_y: DomainMatrix | Integers | None = None
     form: Form = "matrix"
     decimal: bool = False  # written with decimals, so shown with them
     unknowns: tuple[str, ...] = ()  # the writer's own, if any
@@ -38,11 +41,11 @@ class Problem:
 
     @property
     def n(self) -> int:
-        return int(self.stored_X.shape[0])
+        return shape_of(self.stored_X)[0]
 
     @property
     def p(self) -> int:
-        return int(self.stored_X.shape[1])
+        return shape_of(self.stored_X)[1]
 
     @cached_property
     def X(self) -> DomainMatrix:
@@ -55,14 +58,17 @@ class Problem:
     @cached_property
     def normal(self) -> NormalEquations:
         X, y = self.stored_X, self.stored_y
-        if y is None or isinstance(X, DomainMatrix) or isinstance(y, DomainMatrix):
-            return NormalEquations.of(self.field, self.X, self.field.zeros(self.n) if y is None else self.y)
-        return NormalEquations.of_augmented_gram(self.field, X.beside(y).gram() if self.sums is None else self.sums)
+        if isinstance(X, Columns) and isinstance(y, Columns):
+            return NormalEquations.of_augmented_gram(self.field, X.beside(y).gram() if self.sums is None else self.sums)
+        if isinstance(X, fmpz_mat) and isinstance(y, fmpz_mat):
+            XT = X.transpose()
+            return NormalEquations(self.field, wrap(XT * X), wrap(XT * y), fmpq((y.transpose() * y)[0, 0]))
+        return NormalEquations.of(self.field, self.X, self.field.zeros(self.n) if y is None else self.y)
 
     def some_rows(self, rows: slice) -> DomainMatrix:
         """Part of X, without unpacking the rest."""
         stored = self.stored_X
-        return stored.rows(rows) if isinstance(stored, Columns) else self.field.of_rows(stored.to_list()[rows])
+        return stored.rows(rows) if isinstance(stored, Columns) else self.field.of_rows(self.X.to_list()[rows])
 
     def within(self, region: Region) -> Problem:
         X, y = (None if m is None else m.applyfunc(region.specialise) for m in (self.X, self.y))
@@ -80,5 +86,9 @@ class Problem:
         return replace(self, field=field, stored_X=X, stored_y=y, done=())
 
 
-def _unpacked(stored: DomainMatrix | Columns) -> DomainMatrix:
-    return stored if isinstance(stored, DomainMatrix) else stored.rows()
+def shape_of(stored: DomainMatrix | Integers) -> tuple[int, int]:
+    return (stored.nrows(), stored.ncols()) if isinstance(stored, fmpz_mat) else stored.shape
+
+
+def _unpacked(stored: DomainMatrix | Integers) -> DomainMatrix:
+    return stored.rows() if isinstance(stored, Columns) else wrap(stored) if isinstance(stored, fmpz_mat) else stored

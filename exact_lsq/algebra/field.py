@@ -13,6 +13,8 @@ from typing import Any, TypeAlias
 from sympy import QQ, Expr, ImmutableMatrix, Rational
 from sympy.polys.matrices import DomainMatrix
 
+from exact_lsq.algebra import large
+
 # A member of a field's domain. SymPy gives these no common type.
 Element: TypeAlias = Any
 
@@ -46,7 +48,7 @@ class Field:
         return self.domain.convert_from(number, QQ)
 
     def expr(self, element: Element) -> Expr:
-        return self.domain.to_sympy(element)
+        return large.rational(element) if self.is_rational else self.domain.to_sympy(element)
 
     def matrix(self, rows: Sequence[Sequence[Expr]]) -> DomainMatrix:
         return self.of_rows([[self.element(value) for value in row] for row in rows])
@@ -65,6 +67,8 @@ class Field:
         return DomainMatrix.zeros((rows, columns), self.domain).to_dense()
 
     def sympy(self, matrix: DomainMatrix) -> ImmutableMatrix:
+        if self.is_rational:
+            return large.immutable(matrix)
         return ImmutableMatrix(*matrix.shape, [self.expr(entry) for entry in matrix.to_list_flat()])
 
     def renew(self) -> None:

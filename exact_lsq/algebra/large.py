@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from flint import fmpq_mat, fmpz_mat
-from sympy import QQ
+from flint import fmpq, fmpq_mat, fmpz_mat, nmod_mat
+from sympy import QQ, Basic, Expr, ImmutableMatrix, Integer, Rational, Tuple
 from sympy.polys.matrices import DomainMatrix
 from sympy.polys.matrices.dfm import DFM
 
-from exact_lsq.algebra.field import Element
+_PRIME = 2**31 - 1
 
 
 def wrap(matrix: fmpq_mat | fmpz_mat) -> DomainMatrix:
@@ -18,6 +18,20 @@ def unwrap(matrix: DomainMatrix) -> fmpq_mat:
     return matrix.rep.to_dfm().rep
 
 
+def rational(number: fmpq) -> Expr:
+    """FLINT has already cancelled it; SymPy's usual constructor would look for a common factor again."""
+    return Rational.from_coprime_ints(int(number.numerator), int(number.denominator))
+
+
+def immutable(matrix: DomainMatrix) -> ImmutableMatrix:
+    """What `ImmutableMatrix(entries)` builds, without converting every entry three times to get there."""
+    entries = Tuple(*map(rational, matrix.to_list_flat()), sympify=False)
+    built = Basic.__new__(ImmutableMatrix, *map(Integer, matrix.shape), entries)
+    built._rows, built._cols = matrix.shape
+    built._rep = matrix.to_sparse()
+    return built
+
+
 def invertible_solve(X: DomainMatrix, right: DomainMatrix) -> DomainMatrix | None:
     """X⁻¹·right, or None if X has no inverse."""
     try:
@@ -26,10 +40,21 @@ def invertible_solve(X: DomainMatrix, right: DomainMatrix) -> DomainMatrix | Non
         return None
 
 
-def reduced_rows(matrix: DomainMatrix) -> list[list[Element]]:
+def reduced_rows(matrix: DomainMatrix) -> list[list[fmpq]]:
     """The nonzero rows of the reduced form. `DomainMatrix` never calls FLINT's own routine for it."""
     if matrix.shape[0] > 2 * matrix.shape[1]:
         # XᵀX has the row space of X, and so the same reduced form, in far fewer rows.
         matrix = matrix.transpose().matmul(matrix)
     reduced, rank = unwrap(matrix).rref()
     return list(reduced.tolist()[:rank])
+
+
+def has_independent_columns(matrix: DomainMatrix) -> bool:
+    """True is a proof, because a rank modulo a prime is never too high. False only means "look properly"."""
+    height, width = matrix.shape
+    if height < width:
+        return False
+    top = unwrap(matrix)
+    if height > 2 * width:
+        top = fmpq_mat([[top[i, j] for j in range(width)] for i in range(2 * width)])
+    return bool(nmod_mat(top.numer_denom()[0], _PRIME).rank() == width)

@@ -91,6 +91,8 @@ class System:
             return self._read_off([list(row) for row in self._reduced_by_hand() if any(row)])
         if square and self.y is not None and (solution := large.invertible_solve(self.X, self.y)) is not None:
             return Reduced(tuple(range(self.width)), [[] for _ in range(self.width)], solution)
+        if self.y is None and large.has_independent_columns(self.X):
+            return Reduced(tuple(range(self.width)), [[] for _ in range(self.width)], self.field.zeros(self.width, 0))
         return self._read_off(large.reduced_rows(self.augmented))
 
     def _reduced_by_hand(self) -> Rows:

@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING
 
 from sympy import Expr
 
-from exact_lsq import limits
-from exact_lsq.algebra.factoring import Polynomial
 from exact_lsq.algebra.region import Region
 from exact_lsq.check import agreement
 from exact_lsq.check.clauses import Clause, read_clauses
@@ -51,10 +49,9 @@ class CaseList:
         tested = [test.value for clause in self.clauses for tests in clause.alternatives for test in tests]
         divisors = [divisor for k in range(len(self.clauses)) for divisor in self.divisors(k)]
         cuts = list(dict.fromkeys(agreement.element(self.cases.whole, value).numer for value in tested + divisors))
-        for branch in self.cases.branches:
-            for region in _cut(branch.region, cuts):
-                used = self._applying(region)
-                yield Piece(region, used, self._judged(branch.result, region, used))
+        for region, result in self.cases.cut_by(tuple(cuts)):
+            used = self._applying(region)
+            yield Piece(region, used, self._judged(result, region, used))
 
     def _applying(self, region: Region) -> list[int]:
         def holds(clause: Clause) -> bool:
@@ -66,11 +63,10 @@ class CaseList:
     def _judged(self, result: Result, region: Region, used: Sequence[int]) -> Judgement:
         if not used:
             return Judgement("incomplete", (), ("No case covers this.",))
-        here = result.about(result.problem.within(region))
         marks = [
             Judgement("wrong", (), ("The formula divides by zero.",))
             if any(_vanishes(region, divisor) for divisor in self.divisors(k))
-            else judge_answer(here, self.part, self.heard[k])
+            else judge_answer(result, self.part, self.heard[k])
             for k in used
         ]
         best = max(marks, key=lambda mark: _WORST_FIRST.index(mark.verdict))
@@ -124,14 +120,6 @@ def judge_cases(cases: Cases, part: str | None, text: str) -> Judgement:
     hidden = ("Some values need a case of their own. Look for where a pivot is zero.",)
     hint = hidden if is_missed or not worst.used else (*when, *mark.safe_feedback)
     return Judgement(mark.verdict, read_as, (*when, *mark.feedback), hint, MISSED_VALUE if is_missed else mark.mistake)
-
-
-def _cut(region: Region, polynomials: Sequence[Polynomial]) -> list[Region]:
-    regions = [region]
-    for f in polynomials:
-        regions = [part for one in regions for part in (*one.where([], [f]), *one.where([f]))]
-        limits.CASES.check(len(regions))
-    return regions
 
 
 def _vanishes(region: Region, value: Expr) -> bool:

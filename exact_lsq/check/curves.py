@@ -24,7 +24,7 @@ class OutsideModel(Exception):
 def is_curve(said: Said, target: SolutionSet) -> bool:
     if not target.model or len(said.chains) != 1 or not all(isinstance(value, Expr) for value in said.values):
         return False
-    *lefts, right = said.values
+    lefts = said.values[:-1]
     names = {target.target, f"{target.target}_hat", "y", "y_hat"}
 
     def is_left_side(left: Expr) -> bool:

@@ -21,29 +21,44 @@ _CLAIMS = [
     ("dependent", rf"{_LINEARLY}dependent"),
     (
         "outside",
-        rf"(?:(?-i:[yb]) )?(?:is |does )?(?:{_NOT}(?:lie )?in|outside(?: of)?) (?:the |their )?(?:span|it)|(?-i:[yb]) ?(?:∉|\\notin) ?span",
+        (
+            rf"(?:(?-i:[yb]) )?(?:is |does )?(?:{_NOT}(?:lie )?in|outside(?: of)?) (?:the |their )?(?:span|it)"
+            rf"|(?-i:[yb]) ?(?:∉|\\notin) ?span"
+        ),
     ),
     ("inside", r"(?:(?-i:[yb]) )?(?:is |lies )?in(?:side)? (?:the |their )?(?:span|it)|(?-i:[yb]) ?(?:∈|\\in) ?span"),
     ("not unique", rf"(?:no|{_NOT}(?:a )?) ?unique(?: {_THING})?"),
     ("several", rf"(?:multiple|several|more than one) {_THING}"),
     (
         "zero",
-        rf"(?:no|zero|(?<![\d.=] )(?<![\d.=])0|(?:does not|doesn'?t) have (?:a|any)) {_THING}(?: exists?)?|inconsistent|{_NOT}(?:consistent|solvable)|unsolvable|zero",
+        (
+            rf"(?:no|zero|(?<![\d.=] )(?<![\d.=])0|(?:does not|doesn'?t) have (?:a|any)) {_THING}(?: exists?)?"
+            rf"|inconsistent|{_NOT}(?:consistent|solvable)|unsolvable|zero"
+        ),
     ),
     ("infinite", rf"(?:an )?(?:infinite(?:ly)?|∞|\\infty)(?: many| number of)?(?: {_THING})?"),
     ("trivial", r"(?:only )?(?:the )?trivial(?: solution)?"),
     (
         "one",
-        rf"(?:(?:exactly|only|just|a) )?(?:(?:one|(?<![\d.=] )(?<![\d.=/(-])1|single) )(?:unique )?{_THING}|(?:a |one )?unique(?: {_THING})?|(?:exactly |only )?one",
+        (
+            rf"(?:(?:exactly|only|just|a) )?(?:(?:one|(?<![\d.=] )(?<![\d.=/(-])1|single) )(?:unique )?{_THING}"
+            rf"|(?:a |one )?unique(?: {_THING})?|(?:exactly |only )?one"
+        ),
     ),
     ("consistent", r"consistent|solvable"),
     (
         "everything",
-        rf"(?:all of |the whole of |the whole space )?{_REALS} ?(?:\^ ?\{{? ?\d+ ?\}}?|[²³⁴-⁹])(?! ?(?:[=≈:]|is))|the whole space|every vector|all vectors",
+        (
+            rf"(?:all of |the whole of |the whole space )?{_REALS} ?(?:\^ ?\{{? ?\d+ ?\}}?|[²³⁴-⁹])(?! ?(?:[=≈:]"
+            rf"|is))|the whole space|every vector|all vectors"
+        ),
     ),
     (
         "none",
-        r"(?:the )?empty(?: set)?|none|null|(?:does not|doesn'?t) exist|dne|undefined|[∅Ø]|\\emptyset|\\varnothing|\\?\{ ?\\?\}|\[ ?\]",
+        (
+            r"(?:the )?empty(?: set)?|none|null|(?:does not|doesn'?t) exist|dne|undefined|[∅Ø]|\\emptyset"
+            r"|\\varnothing|\\?\{ ?\\?\}|\[ ?\]"
+        ),
     ),
     ("yes", r"yes|true"),
     ("no", r"no|false"),
@@ -69,11 +84,16 @@ SAYS = {
 
 _NAME = r"(?<![A-Za-z\\])(?:\\?(?:alpha|beta|gamma|lambda|mu)|[A-Za-zα-ω])(?:_?\{?\d+\}?|[₀-₉]+)?(?![A-Za-z])"
 _NAMES = rf"({_NAME}(?:\s*(?:,|,?\s*and)\s*{_NAME}){{0,30}})"
-_ANY = r"(?:free(?:\s+(?:variables?|parameters?))?|arbitrary|anything|(?:any|a|an arbitrary)\s+(?:real\s+)?(?:number|value|scalar|real|parameter)|(?:any\s+)?(?:real(?:\s+numbers?)?|parameters?|scalars?))"
+_ANY = (
+    r"(?:free(?:\s+(?:variables?|parameters?))?|arbitrary|anything|(?:any|a"
+    r"|an arbitrary)\s+(?:real\s+)?(?:number|value|scalar|real|parameter)"
+    r"|(?:any\s+)?(?:real(?:\s+numbers?)?|parameters?|scalars?))"
+)
 _FOR = r"(?:for\s+(?:all|any|every|each|some)|∀|\\forall)\s*(?:real\s+)?(?:numbers?\s+|values?\s+of\s+|scalars?\s+)?"
 _IN_REALS = rf"\s*(?:∈|\\in|in)\s*{_REALS}(?:\s*\^\s*\{{?\d+\}}?|[²³])?"
 FREE = re.compile(
-    rf"{_FOR}{_NAMES}(?:{_IN_REALS})?|(?:for\s+)?{_NAMES}{_IN_REALS}|{_NAMES}\s*(?:is|are|=|:|can be)?\s*(?:an?\s+)?{_ANY}(?![A-Za-z])"
+    rf"{_FOR}{_NAMES}(?:{_IN_REALS})?|(?:for\s+)?{_NAMES}{_IN_REALS}|{_NAMES}\s*(?:is|are|=|:"
+    rf"|can be)?\s*(?:an?\s+)?{_ANY}(?![A-Za-z])"
     rf"|(?:free(?:\s+variables?)?|parameters?)\s*(?:is|are|:)?\s*{_NAMES}(?!\s*=)|(?<=\)){_IN_REALS}",
 )
 PADDING = re.compile(

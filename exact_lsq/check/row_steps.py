@@ -131,6 +131,7 @@ class Stepper:
         cleared = sum(not entry and any(source[j] for source in used) for j, entry in enumerate(row))
         numbers = map(self.field.as_rational, weights)
         is_small = all(n is not None and n.denominator == 1 and abs(n) <= SMALL_WEIGHT for n in numbers)
+        is_small = is_small and basis is self.old and any(not weight - self.field.domain.one for weight in weights)
         return is_small or cleared >= len(used) - 1
 
     def _guesses(self, row: Vector, index: int) -> Iterator[Guess]:

@@ -40,7 +40,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def run() -> NoReturn:
     """The program itself."""
-    # Importing SymPy and reading a table make many objects and no garbage; looking for it would add a third to the time.
+    # Importing SymPy and reading a table make many objects and no garbage; looking for it would add a third.
     gc.set_threshold(2_000_000)
     status = main()
     sys.stderr.flush()

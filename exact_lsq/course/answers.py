@@ -12,7 +12,8 @@ from exact_lsq.errors import InputError
 from exact_lsq.read import sheets
 
 _QUESTION = re.compile(
-    r"(?i)\s*(?:q(?:uestion|n)?|problem|exercise|answer|response|p)?\s*[#._]?\s*0?(\d{1,3})\s*(?:[._-]?\s*\(?([a-z]\w*)\)?)?(?=$|[\s:.)\]–—-])"
+    r"(?i)\s*(?:q(?:uestion|n)?|problem|exercise|answer|response|p)?\s*[#._]?\s*0?(\d{1,3})"
+    r"\s*(?:[._-]?\s*\(?([a-z]\w*)\)?)?(?=$|[\s:.)\]–—-])"
 )
 _ROLES = {  # the likeliest spelling first
     "student": ("student", "studentid", "studentnumber", "studentno", "id", "idnumber", "sid", "matriculationnumber", "candidate", "username", "email", "emailaddress"),
@@ -91,7 +92,8 @@ def _question_columns(header: Sequence[str], manifest: Manifest, path: Path) -> 
             )
     if missing := [label for label in manifest.labels if label not in columns]:
         raise InputError(
-            f"{path} has no column for {', '.join(missing)}; its header should be student, variant, {', '.join(manifest.labels)}"
+            f"{path} has no column for {', '.join(missing)}; its header should be student, variant, "
+            f"{', '.join(manifest.labels)}"
         )
     return columns
 

@@ -43,7 +43,8 @@ class Built:
     def __str__(self) -> str:
         combined = next(path for path in self.files if path.stem == "all-sheets")
         return (
-            f"Built {counted(len(self.manifest.variants), 'variant')} of {counted(len(self.manifest.items), 'problem')} "
+            f"Built {counted(len(self.manifest.variants), 'variant')} of "
+            f"{counted(len(self.manifest.items), 'problem')} "
             f"with seed {self.manifest.seed}.\n"
             f"  To hand out: {self.folder / 'sheets'}, or {combined} to print\n"
             f"  To keep:     {self.folder / 'keys'} and {self.folder / stored.FILE_NAME}\n"

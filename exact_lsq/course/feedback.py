@@ -64,7 +64,10 @@ def student_feedback(manifest: Manifest, script: Script) -> Document:
 
 
 def _score_title(score: Score) -> str:
-    return f"{score.label}: {'to be reviewed, out' if score.points is None else shown(score.points)} of {shown(score.out_of)}"
+    return (
+        f"{score.label}: {'to be reviewed, out' if score.points is None else shown(score.points)} of "
+        f"{shown(score.out_of)}"
+    )
 
 
 def _score_blocks(score: Score) -> Iterator[Block]:

@@ -132,7 +132,8 @@ def _write(outputs: dict[Path, bytes], graded: Graded, answers: Path, *, force: 
             and _digest(files.read_bytes(path)) not in (written.get(_key(path, base)), _digest(data))
         ):
             raise OutputError(
-                f"{path} has been edited, or was not written by grade; choose another name, or add --force to overwrite it"
+                f"{path} has been edited, or was not written by grade; choose another name, or add --force "
+                f"to overwrite it"
             )
     digests = {_key(path, base): _digest(data) for path, data in outputs.items()}
     record = json.dumps({"format": RECORD_FORMAT, "version": RECORD_VERSION, "files": digests}, indent=1).encode()

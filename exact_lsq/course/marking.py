@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 
 _MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _DATE = re.compile(
-    rf"(?i)(?:\d{{4}}-\d\d-\d\d|\d{{1,4}}([/.-])\d\d?\1\d{{2,4}})(?:[ T]\d\d?:\d\d.*)?|\d\d?[-. /]+{_MONTH}(?:[-. /]+\d+)?|{_MONTH}[-. /]+\d+(?:, \d+)?|\d\d?:\d\d:\d\d"
+    rf"(?i)(?:\d{{4}}-\d\d-\d\d|\d{{1,4}}([/.-])\d\d?\1\d{{2,4}})(?:[ T]\d\d?:\d\d.*)?"
+    rf"|\d\d?[-. /]+{_MONTH}(?:[-. /]+\d+)?|{_MONTH}[-. /]+\d+(?:, \d+)?|\d\d?:\d\d:\d\d"
 )
 _DATE_SERIAL = re.compile(r"[1-5]\d{4}")  # a date that has been formatted as a number again
 

@@ -14,8 +14,8 @@ from exact_lsq import limits
 from exact_lsq.algebra import design
 from exact_lsq.algebra.columns import Column, Columns
 from exact_lsq.algebra.field import RATIONALS, Element, Field
+from exact_lsq.algebra.large import rational
 from exact_lsq.problem import Problem
-from exact_lsq.read import scalars
 from exact_lsq.read.cells import Mark
 from exact_lsq.read.data import Data, read_data
 from exact_lsq.read.model import Model, read_inputs, read_model
@@ -78,7 +78,7 @@ def rows_at(model: Model, points: Sequence[Sequence[Expr]]) -> tuple[list[list[E
     }
     terms = [design.term_column(term, values, len(points), lambda i: f"prediction {i + 1}") for term in model.terms]
     rows = zip(*(column.exact() for column, _ in terms), strict=True)
-    return [[*map(scalars.rational, row)] for row in rows], all(exact for _, exact in terms)
+    return [[*map(rational, row)] for row in rows], all(exact for _, exact in terms)
 
 
 def _symbolic_problem(model: Model, columns: Mapping[str, list[Expr]]) -> Problem:

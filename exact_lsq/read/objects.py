@@ -10,13 +10,15 @@ from decimal import Decimal
 from itertools import starmap
 from typing import Any
 
-from flint import fmpq, fmpz
+from flint import fmpq, fmpz, fmpz_mat
 from sympy import Basic, Expr, Float, MatrixBase, Pow
 
 from exact_lsq import limits
 from exact_lsq.algebra.columns import Column, Columns
+from exact_lsq.algebra.large import rational
 from exact_lsq.errors import InputError
-from exact_lsq.read import numbers, scalars
+from exact_lsq.problem import Integers
+from exact_lsq.read import numbers
 from exact_lsq.read.array import Array, Entry, Written, ragged
 from exact_lsq.read.written import read_written
 
@@ -24,34 +26,31 @@ from exact_lsq.read.written import read_written
 PACKED_ENTRIES = 100_000
 
 
-def packed(given: Any) -> Columns | None:
-    """A long matrix or vector of machine-sized integers as NumPy arrays; None for anything else."""
-    array = _integers(given)
-    return None if array is None else Columns(tuple(map(Column, array.T)))
-
-
-def _integers(given: Any) -> Any:
-    import numpy as np
-
-    if isinstance(given, np.ndarray):
-        fits = type(given) is np.ndarray and given.dtype.kind in "iu" and given.dtype != np.uint64 and given.ndim <= 2
-        return given.astype(np.int64).reshape(len(given), -1) if fits else None
-    if not isinstance(given, list | tuple):
+def machine_integers(X: Any, y: Any) -> tuple[Integers, Integers | None] | None:
+    """A short cut for lists and arrays of machine-sized integers, whose sizes match; None for anything else."""
+    is_array = type(X).__name__ == "ndarray" and X.ndim == 2 and X.dtype.kind == "i"
+    is_lists = isinstance(X, list | tuple) and len(X) > 0 and isinstance(X[0], list | tuple)
+    if not (is_array or is_lists) or not (y is None or isinstance(y, list | tuple) or type(y).__name__ == "ndarray"):
         return None
     try:  # struct refuses floats, ragged rows and large integers, all of which NumPy would take quietly
-        if isinstance(given[0], list | tuple):
-            data = b"".join(starmap(struct.Struct(f"{len(given[0])}q").pack, given))
-        else:
-            data = struct.pack(f"{len(given)}q", *given)
-    except (struct.error, TypeError):
+        height, width = len(X), len(X[0])
+        rows = X if is_array else b"".join(starmap(struct.Struct(f"{width}q").pack, X))
+        labels = None if y is None else struct.pack(f"{height}q", *y)
+        if height * width >= PACKED_ENTRIES and height > width:
+            return _packed(rows, height), None if labels is None else _packed(labels, height)
+        matrix = fmpz_mat(X.tolist() if is_array else X)
+        return (matrix, None if y is None else fmpz_mat(height, 1, [*map(int, y)])) if width else None
+    except (struct.error, TypeError, IndexError):
         return None
-    return np.frombuffer(data, dtype=np.int64).reshape(len(given), -1)
 
 
-def is_long(given: Any) -> bool:
-    if isinstance(given, list | tuple):
-        return bool(given) and isinstance(given[0], list | tuple) and len(given) * len(given[0]) >= PACKED_ENTRIES
-    return getattr(given, "ndim", 0) == 2 and given.size >= PACKED_ENTRIES
+def _packed(rows: Any, height: int) -> Columns:
+    import numpy as np
+
+    array = (
+        np.frombuffer(rows, dtype=np.int64).reshape(height, -1) if isinstance(rows, bytes) else rows.astype(np.int64)
+    )
+    return Columns(tuple(map(Column, array.T)))
 
 
 @dataclass
@@ -127,7 +126,7 @@ class Converter:
             return value
         # A SymPy Float of double precision stands for the Python float it was made from.
         floats = {f: float(f) if f._prec == 53 else f for f in value.atoms(Float)}
-        value = value.xreplace({f: scalars.rational(self._decimal(shown)) for f, shown in floats.items()})
+        value = value.xreplace({f: rational(self._decimal(shown)) for f, shown in floats.items()})
         self.divisors += [power.base for power in value.atoms(Pow) if power.exp.is_negative]
         return value
 

@@ -16,9 +16,10 @@ from exact_lsq import files, limits
 from exact_lsq.algebra import large
 from exact_lsq.algebra.choose import field_of
 from exact_lsq.algebra.field import RATIONALS, Field
+from exact_lsq.algebra.large import rational
 from exact_lsq.errors import InputError, counted
-from exact_lsq.problem import Form, Problem
-from exact_lsq.read import numbers, objects, scalars
+from exact_lsq.problem import Form, Problem, shape_of
+from exact_lsq.read import numbers, objects
 from exact_lsq.read.array import Array, Entry, Written
 from exact_lsq.read.vocabulary import GREEK, spelled, subscripted
 from exact_lsq.read.written import read_written
@@ -34,8 +35,10 @@ class Wants:
 
 def read_problem(X: Any, y: Any, wants: Wants, unknowns: str | Sequence[str] | None = None) -> Problem:
     chosen = name_list(unknowns or ())
-    if y is not None and not chosen and objects.is_long(X) and (problem := _packed_problem(X, y)):
-        return problem
+    is_whole = y is not None or wants.y != "needed"
+    if is_whole and not chosen and (integers := objects.machine_integers(X, y)):
+        _check_dimensions(*shape_of(integers[0]), wants)
+        return Problem(RATIONALS, *integers)
     first = _written(X, chosen, "X" if y is not None else "")
     if y is not None:
         first = _joined(first, _written(y, (), "y"))
@@ -54,14 +57,6 @@ def name_list(names: str | Sequence[Any]) -> tuple[str, ...]:
     if len(set(spelt)) < len(spelt) or not all(name.isidentifier() for name in spelt):
         raise InputError(f"expected different names separated by commas, such as x,y, but got {', '.join(listed)}")
     return spelt
-
-
-def _packed_problem(X: Any, y: Any) -> Problem | None:
-    stored_X, stored_y = objects.packed(X), objects.packed(y) if hasattr(y, "__len__") and len(y) else None
-    if stored_X is None or stored_y is None or stored_y.shape != (stored_X.shape[0], 1):
-        return None
-    _check_dimensions(*stored_X.shape)
-    return Problem(RATIONALS, stored_X, stored_y)
 
 
 def _written(given: Any, unknowns: Sequence[str], role: str) -> Written:
@@ -112,18 +107,18 @@ def _arranged(written: Written, wants: Wants) -> tuple[Written, Form]:
 
 def _check_sizes(written: Written, wants: Wants) -> None:
     n, p = written.X.shape
-    _check_dimensions(n, p)
+    _check_dimensions(n, p, wants)
     if written.y is not None and len(written.y.rows) != n:
         entries = counted(len(written.y.rows), "entry", "entries")
         hint = "; for a column, separate the entries of X by semicolons" if n == 1 and p == len(written.y.rows) else ""
         raise InputError(f"X has {counted(n, 'row')} but y has {entries}: y needs one entry for each row{hint}")
-    if wants.square and n != p:
-        raise InputError(f"only a square matrix can have an inverse, and this one is {written.X.size}")
     if written.unknowns and len(written.unknowns) != p:
         raise InputError(f"X has {counted(p, 'column')}, but there are {counted(len(written.unknowns), 'unknown')}")
 
 
-def _check_dimensions(n: int, p: int) -> None:
+def _check_dimensions(n: int, p: int, wants: Wants) -> None:
+    if wants.square and n != p:
+        raise InputError(f"only a square matrix can have an inverse, and this one is {n} × {p}")
     limits.ROWS.check(n)
     limits.COLUMNS.check(p)
     limits.ENTRIES.check(n * p)
@@ -146,7 +141,7 @@ def _one_meaning_per_name(written: Written) -> Written:
 
 
 def as_expr(entry: Entry) -> Expr:
-    return entry if isinstance(entry, Expr) else scalars.rational(fmpq(entry))
+    return entry if isinstance(entry, Expr) else rational(fmpq(entry))
 
 
 def _in_field(written: Written, form: Form) -> Problem:

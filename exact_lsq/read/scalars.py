@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 import sympy
-from flint import fmpq
 from sympy import Expr, Pow, Rational, Symbol, pi
 
 from exact_lsq import limits
+from exact_lsq.algebra.large import rational
 from exact_lsq.errors import InputError
 from exact_lsq.read import numbers
 
@@ -32,10 +32,6 @@ def exact(value: Expr) -> Expr:
     if value.is_Rational:
         return value
     return value.xreplace({atom: typed_value(atom) for atom in value.free_symbols if isinstance(atom, Typed)})
-
-
-def rational(number: fmpq) -> Expr:
-    return Rational.from_coprime_ints(int(number.numerator), int(number.denominator))
 
 
 def vulgar(text: str) -> Expr:

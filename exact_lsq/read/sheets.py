@@ -30,12 +30,16 @@ def read_sheets(path: Path, dialect: Dialect) -> list[Sheet]:
     return [delimited(files.read_text(path), dialect)]
 
 
-def delimited(text: str, dialect: Dialect) -> Sheet:
+def _detected(sample: str, possible: str) -> str:
     from clevercsv import Detector
 
-    sample, possible = dialect(text)
     found = Detector().detect(sample, delimiters=list(possible)) if sample.strip() else None
-    delimiter = found.delimiter if found and found.delimiter else possible[0]
+    return found.delimiter if found and found.delimiter else possible[0]
+
+
+def delimited(text: str, dialect: Dialect) -> Sheet:
+    sample, possible = dialect(text)
+    delimiter = possible if len(possible) == 1 else _detected(sample, possible)
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     try:
         return Sheet(list(reader), delimiter=delimiter)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from sympy import Add, E, Expr, Pow, S, Symbol, pi
 
 from exact_lsq import limits
+from exact_lsq.algebra.large import rational
 from exact_lsq.errors import InputError
 from exact_lsq.read import entries, numbers, scalars
 from exact_lsq.read.arithmetic import Value, added, augmented, multiplied
@@ -17,6 +18,7 @@ from exact_lsq.read.entries import Row, is_number
 from exact_lsq.read.source import Placed, Source, Span
 from exact_lsq.read.syntax import Block, Call, Group, Node, Sum, Term
 from exact_lsq.read.tokens import Token
+from exact_lsq.read.vocabulary import is_word
 
 _ELEMENTARY = {*scalars.ELEMENTARY, "log10", "log2"}
 
@@ -95,6 +97,8 @@ class Reader:
         both, whole = Span(before.start, node.end), self.source.at(before)
         if is_number(before) and isinstance(node, Token) and node.type == "VULGAR" and k == 1 and whole.isdigit():
             return True
+        if _is_word(before) and isinstance(node, Token) and node.type == "NAME" and not self.in_model:
+            raise self.source.error(both, "this looks like prose; give the mathematics alone, or write * to multiply")
         after = term.factors[k + 1 : k + 2]
         if is_number(before) and is_number(node) and after and after[0][0] == "/":
             both = Span(before.start, after[0][1].end)
@@ -156,10 +160,10 @@ class Reader:
         if value is None:
             raise InputError("cannot read this number")
         if text.isdigit():
-            return scalars.rational(value)
+            return rational(value)
         self.has_decimals = True
         self._spend(numbers.length_of(value.numerator * value.denominator) - len(text))
-        return scalars.Typed(text) if self.keeps_decimals else scalars.rational(value)
+        return scalars.Typed(text) if self.keeps_decimals else rational(value)
 
     def _spend(self, digits: float) -> None:
         self.power_digits += digits
@@ -292,6 +296,10 @@ def _is_numeric_fraction(node: Node) -> bool:
         return is_number(part)
 
     return isinstance(node, Call) and node.function == "frac" and all(map(is_digits, node.arguments))
+
+
+def _is_word(node: Node) -> bool:
+    return isinstance(node, Token) and node.type == "NAME" and is_word(node.value)
 
 
 def _is_bare_call(node: Node, functions: set[str]) -> bool:

@@ -117,3 +117,8 @@ def subscripted(name: str, subscript: str) -> str:
 def stem_of(name: str) -> str:
     """The name without its subscript."""
     return name.partition("_")[0].rstrip("0123456789")
+
+
+def is_word(name: str) -> bool:
+    """As against a letter, Greek or Latin."""
+    return len(stem_of(name)) > 2 and stem_of(name) not in GREEK

@@ -19,7 +19,7 @@ from exact_lsq.read.source import Source, Span
 from exact_lsq.read.syntax import Block, Statement, Sum
 from exact_lsq.read.tokens import Token
 from exact_lsq.read.values import Reader
-from exact_lsq.read.vocabulary import stem_of
+from exact_lsq.read.vocabulary import is_word, stem_of
 
 
 def read_written(text: str, unknowns: Sequence[str] = ()) -> Written:
@@ -37,6 +37,7 @@ def read_written(text: str, unknowns: Sequence[str] = ()) -> Written:
     written = _interpreted(block, reader, unknowns)
     reader.settle([Symbol(name) for name in written.unknowns])
     _refuse_imaginary(reader, written)
+    _refuse_header(reader, written)
     divisors, names = tuple(reader.divisors), frozenset(reader.names)
     return replace(written, decimal=reader.has_decimals, divisors=divisors, names=names)
 
@@ -52,6 +53,17 @@ def _refuse_empty_cells(source: Source) -> None:
         if 0 < len(blank) < len(column):
             start = lines[blank[0]].start() + len("\t".join(cells[blank[0]][:j]))
             raise source.error(Span(start, start + 1), f"the cell in row {blank[0] + 1}, column {j + 1} is empty")
+
+
+def _refuse_header(reader: Reader, written: Written) -> None:
+    """A table's column names would otherwise be a row of parameters."""
+    first, *rest = written.X.rows
+    names = [str(entry) for entry in first if entry.is_Symbol]
+    is_table = rest and len(names) == len(first) > 1 and all(entry.is_Rational for row in rest for entry in row)
+    has_own_line = not re.search(r"[;\[\\=]", reader.source.text)
+    if is_table and has_own_line and any(is_word(name) or stem_of(name) in {"x", "y"} for name in names):
+        cause = "the first row looks like a header: remove it, or use fit; for parameters, put the matrix in [ ]"
+        raise reader.source.error(reader.names[first[0]], cause)
 
 
 def _refuse_imaginary(reader: Reader, written: Written) -> None:

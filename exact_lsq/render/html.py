@@ -61,7 +61,8 @@ def _blocks(blocks: Sequence[Block], level: int) -> Iterator[str]:
             case Display(math):
                 # Each clause stands alone, so that a narrow screen wraps between them.
                 parts = (mathml.write(clause) for line in _DISPLAY.lines(math) for clause in clauses(line))
-                yield f'<div class="display">{"".join(f"<math displaystyle=true>{part}</math>" for part in parts)}</div>'
+                body = "".join(f'<math displaystyle="true">{part}</math>' for part in parts)
+                yield f'<div class="display">{body}</div>'
             case Quotation(text):
                 yield f"<pre>{escape(text)}</pre>"
             case Table(header, rows):

@@ -132,5 +132,6 @@ class _Writer:
         if name is None or self.page.fragment:
             return ""
         picture = rf"\includegraphics[width=0.55\linewidth,height=6.5cm,keepaspectratio]{{{name}}}"
-        body = rf"\begin{{minipage}}{{0.85\linewidth}}\centering {picture}\par\small {self.line(figure.caption)}\end{{minipage}}"
+        caption = rf"\par\small {self.line(figure.caption)}"
+        body = rf"\begin{{minipage}}{{0.85\linewidth}}\centering {picture}{caption}\end{{minipage}}"
         return f"\\IfFileExists{{{name}}}{{\\begin{{center}}\n{body}\n\\end{{center}}}}{{}}"

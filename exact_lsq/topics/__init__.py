@@ -41,14 +41,21 @@ TOPICS = {
     topic.name: topic
     for topic in [
         Topic("solve", "Solve a system", "X [Y]", "zero, one or infinitely many solutions of Xw = y, and why"),
-        Topic("lstsq", "Least squares", "X [Y]", "least squares, derived from the normal equations", ("unknowns", "method")),
+        Topic(
+            "lstsq",
+            "Least squares",
+            "X [Y]",
+            "least squares, derived from the normal equations",
+            ("unknowns", "method"),
+        ),
         Topic("rank", "Rank", "X", "the rank, and X as a sum of that many outer products"),
         Topic("inverse", "Inverse", "X", "the inverse, or a vector that shows there is none"),
         Topic("independent", "Independence", "X", "whether vectors (or the columns of X) are independent"),
         Topic("span", "Span", "X [Y]", "a basis and equations for a span; whether Y is in it"),
         Topic("project", "Projection", "X [Y]", "the projection matrix, and the projection of Y"),
         Topic(
-            "fit", "Fit data",
+            "fit",
+            "Fit data",
             "DATA",
             "fit a model to data, exactly",
             ("y", "x", "degree", "basis", "intercept", "predict", "decimal", "method"),

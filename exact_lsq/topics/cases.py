@@ -10,6 +10,7 @@ from typing import Any, cast
 
 from sympy import Expr, ImmutableMatrix
 
+from exact_lsq import limits
 from exact_lsq.algebra.cases import Branch, Splitter, divisors, shared_steps
 from exact_lsq.algebra.factoring import Polynomial
 from exact_lsq.algebra.region import Region
@@ -67,6 +68,22 @@ class Cases(Checkable):
         """The same problem in a field that also holds `values`."""
         problem = self.general.problem.holding(values)
         return self if problem is self.general.problem else Cases.of(self.general.about(problem))
+
+    def cut_by(self, polynomials: tuple[Polynomial, ...]) -> list[tuple[Region, Result]]:
+        """Finer cases, in each of which every polynomial is zero throughout or nowhere."""
+        if polynomials not in self._cuts:
+            pieces = [(branch.region, branch.result) for branch in self.branches]
+            for f in polynomials:
+                pieces = [(part, result) for one, result in pieces for part in (*one.where([], [f]), *one.where([f]))]
+                limits.BRANCHES.check(len(pieces))
+            self._cuts[polynomials] = [
+                (region, result.about(result.problem.within(region))) for region, result in pieces
+            ]
+        return self._cuts[polynomials]
+
+    @cached_property
+    def _cuts(self) -> dict[tuple[Polynomial, ...], list[tuple[Region, Result]]]:
+        return {}
 
     @property
     def whole(self) -> Region:
@@ -177,13 +194,17 @@ class Cases(Checkable):
         voice = branch.result.voice(shared.style)
         if not branch.region.is_resolved:
             yield voice.say(
-                "This case is unresolved: its condition stays an equation, which may have no real solution. What follows holds wherever it does."
+                "This case is unresolved: its condition stays an equation, which may have no real "
+                "solution. What follows holds wherever it does."
             )
         if branch.region.zero:
             yield voice.say("Here the problem is")
             yield matrices(voice)
         if branch.harmless:
-            text = "These steps do not hold where {}. Solved again there, the problem has the same answer, so that needs no case of its own."
+            text = (
+                "These steps do not hold where {}. Solved again there, the problem has the same answer, so "
+                "that needs no case of its own."
+            )
             yield voice.say(text, self._any_zero(voice, list(branch.harmless)))
         yield from branch.result.steps(voice)
         yield Section(("In this case",), tuple(branch.result.answer(voice)))

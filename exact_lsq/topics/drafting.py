@@ -81,7 +81,7 @@ class Drafter:
         return Shape(shape.rows, shape.cols, usual if self.request.rank is None else self.request.rank, "one")
 
     def matrix(self, shape: Shape, last_pivot: int = 1) -> fmpz_mat | None:
-        """(lower triangle)(upper triangle)(reduced form), all of small integers, so that it reduces without fractions."""
+        """(lower triangle)(upper triangle)(reduced form), all of small integers, so that it reduces pleasantly."""
         n, p, r = shape.rows, shape.cols, shape.rank
         small = (
             (-3, -2, -1, 1, 2, 3, 4, -4)
@@ -130,7 +130,10 @@ class Drafter:
 
 def _impossible(n: int, p: int, rank: int | None, solutions: str) -> str:
     if solutions == "one" and n < p:
-        return f"one solution needs at least as many equations as unknowns, but there are {counted(n, 'equation')} and {p} unknowns"
+        return (
+            f"one solution needs at least as many equations as unknowns, but there are "
+            f"{counted(n, 'equation')} and {p} unknowns"
+        )
     if solutions == "one" and rank not in (None, p):
         return f"one solution needs rank {p}, a pivot for every unknown, not rank {rank}"
     if solutions == "zero" and (rank == n or (rank is None and n == 1)):

@@ -207,7 +207,10 @@ class Fit(LeastSquares):
         yield Table(tuple((maths.name(name),) for name in names), tuple(zip(*columns, strict=True)))
         yield voice.say("The model is ${} ≈ {}$.", self._target, maths.combination(voice.unknowns, self._labels))
         if self.approximate:
-            text = "A term has no exact value, so it is evaluated to {} significant digits. Everything below is approximate."
+            text = (
+                "A term has no exact value, so it is evaluated to {} significant digits. Everything below is "
+                "approximate."
+            )
             yield voice.say(text, PRECISION)
 
     def steps(self, voice: Voice) -> Iterator[Section]:
@@ -217,7 +220,10 @@ class Fit(LeastSquares):
 
     def _building(self, voice: Voice) -> Iterator[Block]:
         ones = " The column of ones carries the intercept." * (1 in self.terms)
-        text = "Each point gives one equation, and so one row. $X$ has a column for {}, and the vector $y$ holds the measured ${}$."
+        text = (
+            "Each point gives one equation, and so one row. $X$ has a column for {}, and the vector $y$ holds "
+            "the measured ${}$."
+        )
         yield voice.say(
             text + ones,
             voice.line("each of {}", voice.in_words(self._labels)) if self.problem.p > 1 else self._labels[0],

@@ -62,7 +62,10 @@ class Project(LeastSquares):
         return ()
 
     def title(self) -> str:
-        return f"Projection onto the span of {counted(self.problem.p, 'vector')} with {counted(self.problem.n, 'entry', 'entries')}"
+        return (
+            f"Projection onto the span of {counted(self.problem.p, 'vector')} with "
+            f"{counted(self.problem.n, 'entry', 'entries')}"
+        )
 
     def task_line(self, voice: Voice) -> Line:
         what = "the matrix $P_X$ that projects" if self.problem.y is None else "the projection $ŷ$ of $y$"

@@ -54,7 +54,8 @@ class Rank(Result):
 
     def _reduction(self, voice: Voice) -> Iterator[Block]:
         yield voice.say(
-            "The rank is the number of independent columns. Row operations keep it, and show it as the number of pivots."
+            "The rank is the number of independent columns. Row operations keep it, and show it as the "
+            "number of pivots."
         )
         yield from rows.to_echelon(voice, self.system, "X")
         yield rows.pivot_columns(voice, self.system)

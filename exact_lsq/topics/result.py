@@ -6,7 +6,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias, Unpack, cast
 
 from sympy import ImmutableMatrix
@@ -193,11 +193,16 @@ class Result(Checkable):
 
     def question(self, part: str | None = None) -> Question:
         """What `--part` asks for; by default, the task's main answer."""
-        if part is None:
-            return self.ask()
-        if part not in self.parts():
+        if part is not None and part not in self.parts():
             raise InputError(f"{self.task} has no part {part!r} here. {suggestion(part, self.parts())}")
-        return getattr(self, f"ask_{part}")()  # type: ignore[no-any-return]
+        if part not in self._questions:  # a whole class is asked the same one
+            question: Question = self.ask() if part is None else getattr(self, f"ask_{part}")()
+            self._questions[part] = replace(question, slips=cache(lambda: tuple(question.slips())))
+        return self._questions[part]
+
+    @cached_property
+    def _questions(self) -> dict[str | None, Question]:
+        return {}
 
     def asking(self, voice: Voice, part: str | None) -> Line:
         line = self.task_line(voice) if part is None else voice.line(f"Give {self.question(part).about}.")

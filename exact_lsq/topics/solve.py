@@ -46,7 +46,10 @@ def solve(
 
 class Solve(Result):
     task = "solve"
-    hint = "Row reduce $[X | y]$. A row that reads $0 = c$ means no solution; a column with no pivot means a free variable."
+    hint = (
+        "Row reduce $[X | y]$. A row that reads $0 = c$ means no solution; a column with no pivot means a "
+        "free variable."
+    )
     wants = Wants("needed")
     keys = ("unknowns", "rank", "rank_augmented", "solutions", "solution", "null_basis", "certificate")
 

@@ -99,7 +99,8 @@ class Span(Result):
         yield rows.pivot_columns(voice, self.system)
         if self.system.free and self.rank:
             yield voice.say(
-                "A column with no pivot is a combination of those before it and adds nothing, so the pivot columns of $X$ are a basis."
+                "A column with no pivot is a combination of those before it and adds nothing, so the "
+                "pivot columns of $X$ are a basis."
             )
         elif self.rank:
             yield voice.say("Every column has a pivot, so the columns are independent and are themselves a basis.")
@@ -118,7 +119,8 @@ class Span(Result):
             )
         elif self.problem.n <= SHOWN_COLUMNS:
             yield voice.say(
-                "Any $z$ with $zᵀX = 0$ is at right angles to the whole span. Solving for $z$ shows that ${}$ is in the span exactly when",
+                "Any $z$ with $zᵀX = 0$ is at right angles to the whole span. Solving for $z$ shows that "
+                "${}$ is in the span exactly when",
                 maths.listed(self._coordinates(voice)),
             )
             yield voice.show("{}", maths.stacked(self._equation(voice, z) for z in self._equations))

@@ -16,7 +16,9 @@ from exact_lsq.web.jobs import JOBS, Form, Reply
 
 REQUEST_BYTES = 1_000_000
 HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'",
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'"
+    ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
 }
@@ -53,9 +55,7 @@ def create_app(run: Callable[[str, Form], Reply]) -> Flask:
 
     @app.get("/api/menu")
     def menu() -> Response:
-        tasks = [
-            {"name": t.name, "label": t.label, "inputs": t.inputs, "options": t.options} for t in TOPICS.values()
-        ]
+        tasks = [{"name": t.name, "label": t.label, "inputs": t.inputs, "options": t.options} for t in TOPICS.values()]
         examples = [
             {"title": one.title, "part": one.part, "task": one.task, "problem": one.problem} for one in EXAMPLES
         ]

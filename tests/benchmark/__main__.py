@@ -27,9 +27,17 @@ JOBS = {
     "check": {"math_verify": 2},
     **{job: {"flint": None} for job in ("solve 300x300", "rank 300x300", "rank 300x300 singular", "rank 100000x20")},
     **{job: {"flint": None} for job in ("inverse 100x100", "project 200x20", "lstsq 30x10 huge")},
-    **{f"lstsq {size} {kind}": {"flint": None} for size in ("200x100", "20000x10") for kind in ("fractions", "decimals")},
+    **{
+        f"lstsq {size} {kind}": {"flint": None}
+        for size in ("200x100", "20000x10")
+        for kind in ("fractions", "decimals")
+    },
     **{job: {} for job in ("lstsq 200x100 singular", "lstsq 100x200", "solve 100x200", "solve 100x1000")},
-    **{f"{work} {count}x1": {} for work, usual in (("generate", 10), ("sheet", 3), ("grade", 100)) for count in (usual, 10 * usual)},
+    **{
+        f"{work} {count}x1": {}
+        for work, usual in (("generate", 10), ("sheet", 3), ("grade", 100))
+        for count in (usual, 10 * usual)
+    },
     **{f"{writer} 4x1": {} for writer in ("text", "latex", "markdown", "html", "json", "pdf", "page")},
 }
 # Whole commands, against `python -c "import sympy"`.
@@ -74,7 +82,9 @@ def contended(python, name, job):
 def python_with(peer, pythons):
     if peer not in {"ma1522", "math_verify"}:
         return sys.executable if peer != "pari" or shutil.which("gp") else None
-    return next((p for p in pythons if not subprocess.run([p, "-c", f"import {peer}"], capture_output=True).returncode), None)
+    return next(
+        (p for p in pythons if not subprocess.run([p, "-c", f"import {peer}"], capture_output=True).returncode), None
+    )
 
 
 def report(job, ours, peer="", theirs=None, target=None):
@@ -114,7 +124,9 @@ def write_data(path):
 
 def time_commands(wanted):
     with tempfile.TemporaryDirectory() as folder:
-        for name, (arguments, target) in ((name, pair) for name, pair in COMMANDS.items() if wanted in f"command {name}"):
+        for name, (arguments, target) in (
+            (name, pair) for name, pair in COMMANDS.items() if wanted in f"command {name}"
+        ):
             if arguments[0] == "fit":
                 write_data(Path(folder, arguments[1]))
             both = [sys.executable, "-m", "exact_lsq", *arguments], [sys.executable, "-c", "import sympy"]

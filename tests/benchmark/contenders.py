@@ -65,8 +65,13 @@ def own_job(exact_lsq, work, count, folder):
     if work == "sheet":
         return lambda: [len(exact_lsq.sheet(spec, folder / "sheet", variants=count, format="text", force=True).files)]
     if work == "grade":
-        labels, dice = exact_lsq.sheet(spec, folder / "set", variants=30, format="json").manifest.labels, random.Random(0)
-        rows = [f"{k},{k % 30 + 1}," + ",".join(f'"({dice.randint(-99, 99)}, 1/3)"' for _ in labels) for k in range(count)]
+        labels, dice = (
+            exact_lsq.sheet(spec, folder / "set", variants=30, format="json").manifest.labels,
+            random.Random(0),
+        )
+        rows = [
+            f"{k},{k % 30 + 1}," + ",".join(f'"({dice.randint(-99, 99)}, 1/3)"' for _ in labels) for k in range(count)
+        ]
         (folder / "class.csv").write_text("\n".join([",".join(["student", "variant", *labels]), *rows]))
         return lambda: [len(exact_lsq.grade(folder / "set", folder / "class.csv", folder / "marks.csv").scripts)]
     tables = (table(f"{count}x2", f"{k}")[0] for k in range(MOST_RUNS + 1))
@@ -156,7 +161,11 @@ def ma1522(work, size="1x1", kind="", *, folder):
         U = Matrix(X).row_join(Matrix(y)).ref(verbosity=2).U
         return [sum(any(row[:-1]) for row in U.tolist())]
 
-    return steps if work == "steps" else lambda: [len(Matrix([[k, 1, 1], [1, k, 1], [1, 1, k]]).evaluate_cases(Matrix([1, 1, 1])))]
+    return (
+        steps
+        if work == "steps"
+        else lambda: [len(Matrix([[k, 1, 1], [1, k, 1], [1, 1, k]]).evaluate_cases(Matrix([1, 1, 1])))]
+    )
 
 
 def math_verify(work, *, folder):

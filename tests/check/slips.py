@@ -91,6 +91,7 @@ if __name__ == "__main__":
         for changes in (True, False):
             kind = [one for one in trials if one.changes_solutions == changes]
             print(
-                f"  slips that {'change' if changes else 'keep'} the solution set: {sum(one.blamed for one in kind)} of {len(kind)} found"
+                f"  slips that {'change' if changes else 'keep'} the solution set: "
+                f"{sum(one.blamed for one in kind)} of {len(kind)} found"
             )
         print("  another line blamed:", sum(one.blamed_elsewhere for one in trials))

@@ -106,7 +106,7 @@ PROBLEMS = [
     r"\boldsymbol{b} = \begin{bmatrix}5\\6\end{bmatrix} \text{ and } A = \begin{bmatrix}2&-1\\0&3\end{bmatrix}",
     r"\begin{bmatrix}2&-1\\0&3\end{bmatrix} \vec{x} = \begin{bmatrix}5\\6\end{bmatrix}",
     r"x_1\begin{bmatrix}2\\0\end{bmatrix} + x_2\begin{bmatrix}-1\\3\end{bmatrix} = \begin{bmatrix}5\\6\end{bmatrix}",
-    r"\begin{aligned} A &= \begin{bmatrix}2&-1\\0&3\end{bmatrix} \\ b &= \begin{bmatrix}5\\6\end{bmatrix} \end{aligned}",
+    r"\begin{aligned} A &= \begin{bmatrix}2&-1\\0&3\end{bmatrix} \\ b &= (5, 6)^T \end{aligned}",
 ]
 
 
@@ -175,6 +175,8 @@ def test_unknowns_can_be_chosen_and_ordered():
         ("x + 5% y = 2", "percentage"),
         ("2e+3f = 1", "ambiguous"),
         ("1\t\t3\n\t5\t6", "row 2, column 1 is empty"),
+        ("x1,x2,y\n1,2,3", "looks like a header"),
+        ("Solve for x + y = 1", "prose"),
         ("1,,3", "missing"),
         ("1 2; 3", "row 2 has 1 entry"),
         ("1 | 2 3; 4 5 | 6", "bar in row 2"),

@@ -41,12 +41,14 @@ def hard_problems():
         "wide": lstsq(numbers(3, 15, small), steps="full"),
         "tall": lstsq(numbers(45, 3, small), steps="full"),
         "large": lstsq(numbers(60, 31, small)),
-        "huge entries": lstsq(numbers(3, 3, lambda dice: Rational(dice.getrandbits(300), dice.getrandbits(90))), steps="full"),
+        "huge entries": lstsq(
+            numbers(3, 3, lambda dice: Rational(dice.getrandbits(300), dice.getrandbits(90))), steps="full"
+        ),
         "symbols": lstsq("1 a 2; b 1 1; 1 1 a; 2 b 1", "1 2 3 4"),
         "roots": exact_lsq.project("sqrt(2) 1; 2^(1/3) pi; 1 1", "1 2 3"),
         "names": fit({HOSTILE: [1, 2, 4], "Größe " * 12: [2, 0, 1], "y": [1, 3, 3]}),
         "marked": C.check(work=f"X'X = [22 13; 13 8]\n{HOSTILE}\n{'x' * 300}"),
-    }  # fmt: skip
+    }
 
 
 def solved(task, system):
@@ -170,8 +172,16 @@ def test_a_notebook_gets_typeset_mathematics_and_the_figure():
 
 @pytest.mark.parametrize(
     "result",
-    [C, solve("3 1", "0"), solve("1 1; 1 1", "1 2"), lstsq("1; 0", "0 1"), fit("(0,6), (1,0), (2,0)"), fit("(-1,1), (1,2), (2,2)", basis="1, 1/x"), fit(numbers(3000, 3, small))],
-)  # fmt: skip
+    [
+        C,
+        solve("3 1", "0"),
+        solve("1 1; 1 1", "1 2"),
+        lstsq("1; 0", "0 1"),
+        fit("(0,6), (1,0), (2,0)"),
+        fit("(-1,1), (1,2), (2,2)", basis="1, 1/x"),
+        fit(numbers(3000, 3, small)),
+    ],
+)
 def test_figures(result, tmp_path):
     result.save_figure(tmp_path / "figure.png")
     assert (tmp_path / "figure.png").read_bytes().startswith(b"\x89PNG")

@@ -103,7 +103,10 @@ def test_the_general_two_by_two_system():
 @pytest.mark.parametrize(
     ("cases", "summary"),
     [
-        (solve("kx + y + z = 1; x + ky + z = 1; x + y + kz = 1"), ["k = −2: no solution", "k = 1: infinitely many", "Otherwise: exactly one"]),
+        (
+            solve("kx + y + z = 1; x + ky + z = 1; x + y + kz = 1"),
+            ["k = −2: no solution", "k = 1: infinitely many", "Otherwise: exactly one"],
+        ),
         (solve("k 2; 1 k", "1 1"), ["k = ±√2: no solution", "Otherwise"]),
         (solve("k^3-k-1", "1"), ["k³ − k − 1 = 0 (k ≈ 1.3247): no solution", "Otherwise"]),
         (solve("k 1; -1 k", "1 0"), ["For any k: exactly one"]),
@@ -114,9 +117,12 @@ def test_the_general_two_by_two_system():
         (inverse("a b; c d"), ["ad − bc = 0: there is no inverse", "Otherwise"]),
         (inverse("a b; -b a"), ["a = 0 and b = 0: there is no inverse", "Otherwise"]),
         (rank("a^2+b^2-1"), ["a² + b² − 1 = 0 (left unresolved, as an equation): rank(X) = 0", "Otherwise"]),
-        (rank("[u1; u2] [v1 v2]"), ["u₁ = 0 and u₂ = 0: rank(X) = 0", "v₁ = 0 and v₂ = 0: rank(X) = 0", "Otherwise: rank(X) = 1"]),
+        (
+            rank("[u1; u2] [v1 v2]"),
+            ["u₁ = 0 and u₂ = 0: rank(X) = 0", "v₁ = 0 and v₂ = 0: rank(X) = 0", "Otherwise: rank(X) = 1"],
+        ),
     ],
-)  # fmt: skip
+)
 def test_summaries(cases, summary):
     lines = [
         line.strip() for line in cases.text(500, steps="none").partition("Answer\n")[2].splitlines() if ":" in line
