@@ -21,11 +21,11 @@ from exact_lsq.explain.style import Style, StyleOptions
 from exact_lsq.report import Report
 from exact_lsq.topics import Topic, topic_named
 from exact_lsq.topics.cases import Cases
-from exact_lsq.topics.drafting import Draft, Drafter, Request
+from exact_lsq.topics.drafting import Drafter, Request
 from exact_lsq.topics.result import Result
 
 # Drafts tried for one more problem before giving up, and problems sampled to learn the usual amount of work.
-PATIENCE, SAMPLE = 30_000, 7
+PATIENCE, SAMPLE = 30_000, 12
 # A row reduction with a number beyond this in it is not pleasant (for up to 4 × 4; larger ones get more).
 LARGEST_IN_WORKING = 99
 
@@ -47,7 +47,7 @@ def generate(
     _check(request, topic, count)
     seed = secrets.randbelow(10**6) if seed is None else seed
     made = tuple(islice(problems(topic, request, str(seed), **options), count))
-    return Batch(tuple(solved for _, solved in made), seed, Style().but(**options))
+    return Batch(made, seed, Style().but(**options))
 
 
 def _check(request: Request, topic: Topic, count: int) -> None:
@@ -69,102 +69,80 @@ def _check(request: Request, topic: Topic, count: int) -> None:
         raise InputError("only solve has generated problems with a parameter")
 
 
-def problems(
-    topic: Topic, request: Request, seed: str, **options: Unpack[StyleOptions]
-) -> Iterator[tuple[Draft, Result | Cases]]:
+@dataclass(frozen=True)
+class Candidate:
+    solved: Result | Cases
+    effort: int  # row operations
+    luck: frozenset[tuple[str | None, str]]  # each part, and mistake that happens to give its right answer
+
+
+def problems(topic: Topic, request: Request, seed: str, **options: Unpack[StyleOptions]) -> Iterator[Result | Cases]:
     """An endless supply, so that asking for more never changes the first ones."""
     _check(request, topic, 1)
-    sample = islice(_pleasant(topic, request, "sample", repeats=True), SAMPLE)
-    usual = median_low(effort for _, _, effort in sample)
-    made = 0
-    try:
-        for draft, solved, _ in _pleasant(topic, request, seed, usual=usual, **options):
-            solved.to_dict()  # computing each answer verifies it
-            made += 1
-            yield draft, solved
-    except InputError:
-        raise InputError(
-            f"only {counted(made, 'distinct pleasant problem')} of this kind could be found; ask for "
-            f"fewer, or a larger size"
-        ) from None
+    attempts = islice(_attempts(topic, request, "sample", set_aside=False), 3 * PATIENCE)
+    sample = list(islice(filter(None, attempts), SAMPLE))
+    if not sample:
+        raise InputError("no pleasant problem of this size and rank could be found; try a smaller size")
+    usual = median_low(one.effort for one in sample)
+    # Luck that every problem of this kind has is forced by the request: with one unknown, nothing can be swapped.
+    forced = frozenset.intersection(*(one.luck for one in sample))
+    made = failures = 0
+    for one in _attempts(topic, request, seed, set_aside=True, **options):
+        if one and one.luck <= forced and abs(one.effort - usual) <= max(1, usual // 6):
+            one.solved.to_dict()  # computing each answer verifies it
+            made, failures = made + 1, 0
+            yield one.solved
+        elif (failures := failures + 1) > PATIENCE:
+            found = counted(made, "distinct pleasant problem")
+            raise InputError(f"only {found} of this kind could be found; ask for fewer, or a larger size")
 
 
-def _pleasant(
-    topic: Topic,
-    request: Request,
-    seed: str,
-    *,
-    usual: int | None = None,
-    repeats: bool = False,
-    **options: Unpack[StyleOptions],
-) -> Iterator[tuple[Draft, Result | Cases, int]]:
-    drafter, seen, failures = Drafter(request, random.Random(f"{topic.name} {seed}")), set(), 0
-    draw, solve = topic.kind.draft, topic.function
-    while (failures := failures + 1) <= PATIENCE:
+def _attempts(
+    topic: Topic, request: Request, seed: str, *, set_aside: bool, **options: Unpack[StyleOptions]
+) -> Iterator[Candidate | None]:
+    """None for each draft that is unpleasant or, with `set_aside`, has the same rows as an earlier one."""
+    drafter, draw, solve = Drafter(request, random.Random(f"{topic.name} {seed}")), topic.kind.draft, topic.function
+    seen: set[frozenset[str]] = set()
+    while True:
         draft = draw(drafter)
-        if draft is None or (key := (str(sorted(map(str, zip(draft.X, draft.y or draft.X, strict=True)))))) in seen:
+        rows = draft and frozenset(map(str, zip(draft.X, draft.y or draft.X, strict=True)))
+        if not draft or not rows or rows in seen:
+            yield None
             continue
-        seen |= set() if repeats else {key}
+        seen.update([rows] * set_aside)
         solved = solve(draft.X, *([] if draft.y is None else [draft.y]), **draft.options, **options)
-        effort = _effort(solved.general if isinstance(solved, Cases) else solved)
-        if (
-            effort is not None
-            and (usual is None or abs(effort - usual) <= max(1, usual // 6))
-            and not _is_lucky(solved)
-        ):
-            failures = 0
-            yield draft, solved, effort
-    raise InputError("no pleasant problem of this size and rank could be found; try a size nearer to square")
+        effort = _effort(posed(solved))
+        yield None if effort is None else Candidate(solved, effort, _luck(solved))
 
 
 def _effort(result: Result) -> int | None:
-    """The row operations it takes; None if a number along the way is unpleasant."""
+    """None if a number along the way is unpleasant. Normal equations are bounded by their determinant instead."""
     system = next(result.reductions(result.values))[0]
     steps = system.working.forward + system.working.backward
-    size = max(system.X.shape)
-    if result.field.is_rational and not result.quantities[1:]:
+    if result.field.is_rational and system.X is result.problem.X:
         largest = max((abs(entry.numerator) for step in steps for row in step.rows for entry in row), default=0)
-        if largest > LARGEST_IN_WORKING * max(1, size - 3) ** 2:
+        if largest > LARGEST_IN_WORKING * max(1, max(system.X.shape) - 3) ** 2:
             return None
     return sum(len(step.operations) for step in steps if step.purpose.startswith("clear"))
 
 
-def _is_lucky(solved: Result | Cases) -> bool:
-    """Would some common mistake give the right answer?"""
+def _luck(solved: Result | Cases) -> frozenset[tuple[str | None, str]]:
     if isinstance(solved, Cases):
-        return False
-    questions = [solved.question(part) for part in (None, *solved.parts())]
-    return any(
-        _passes(solved, question, slip)
-        for question in questions
-        if _can_be_unlucky(solved, question)
-        for slip in question.slips()
-    )
-
-
-def _can_be_unlucky(result: Result, question: Question) -> bool:
-    """Where the request itself forces a coincidence, such as a zero residual, it is not held against the draft."""
-    target, problem = question.target, result.problem
-    if isinstance(target, Amount):
-        return (
-            not result.field.vanishes(target.value)
-            and min(problem.n, problem.p) > 1
-            and problem.n > problem.p - (not result.quantities[1:])
-        )
-    return isinstance(target, SolutionSet) and target.system.solution is not None and result.rank > 0
+        return frozenset()
+    questions = {part: solved.question(part) for part in (None, *solved.parts())}
+    slips = ((part, question, slip) for part, question in questions.items() for slip in question.slips())
+    return frozenset((part, slip.mistake.name) for part, question, slip in slips if _passes(solved, question, slip))
 
 
 def _passes(result: Result, question: Question, slip: Slip) -> bool:
-    field, target = result.field, question.target
-    forced = {"adjugate_signs", "entrywise_inverse", "slope_and_intercept_swapped"} if result.problem.p == 1 else set()
-    if getattr(result, "solutions", "zero") != "zero" or getattr(result, "sse", 1) == 0:
-        forced.add("only_some_equations")
-    if slip.mistake.name in forced:
-        return False
-    if isinstance(target, Amount):
-        return target.value.to_list_flat() == [1] if slip.is_root else field.equal(slip.value, target.value)
-    assert isinstance(target, SolutionSet)
-    return slip.value.shape == (target.system.width, 1) and _is_whole_set(target.system, slip.value, slip.directions)
+    match question.target:
+        case Amount(value) if slip.is_root:
+            return value.to_list_flat() in ([0], [1])
+        case Amount(value):
+            return result.field.equal(slip.value, value)
+        case SolutionSet(system) if slip.value.shape == (system.width, 1):
+            return _is_whole_set(system, slip.value, slip.directions)
+    return False
 
 
 def _is_whole_set(system: System, point: DomainMatrix, directions: DomainMatrix | None) -> bool:

@@ -11,6 +11,7 @@ from exact_lsq.algebra.field import Element, Field
 Rows: TypeAlias = tuple[tuple[Element, ...], ...]
 Place: TypeAlias = tuple[int, int]
 Purpose: TypeAlias = Literal["clear fractions", "swap", "clear below", "simplify", "clear above", "leading ones"]
+LONG_NUMBER = 1_000
 
 
 @dataclass(frozen=True)
@@ -118,8 +119,17 @@ class Elimination:
     def _clear(self, purpose: Purpose, pivot: Place, rows: range) -> Iterator[Step]:
         row, column = pivot
         targets = [i for i in rows if self.rows[i][column]]
-        yield from self._step(purpose, [self._cancelling(i, row, column) for i in targets], pivot)
+        operations = [self._cancelling(i, row, column) for i in targets]
+        yield from self._step(purpose, self._kept_small(operations) if self.field.is_rational else operations, pivot)
         yield from self._simplify(targets)
+
+    def _kept_small(self, operations: list[Combine]) -> list[Combine]:
+        """Once numbers are long, a common factor is divided out in the same step, and never written down."""
+        rows = apply(operations, self.rows, self.field)
+        if all(abs(entry) < LONG_NUMBER for op in operations for entry in rows[op.row]):
+            return operations
+        contents = [self.field.content(rows[op.row]) for op in operations]
+        return [replace(op, keep=op.keep / c, times=op.times / c) for op, c in zip(operations, contents, strict=True)]
 
     def _cancelling(self, target: int, row: int, column: int) -> Combine:
         ratio = self.field.divide(self.rows[target][column], self.rows[row][column])

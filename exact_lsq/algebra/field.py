@@ -147,6 +147,8 @@ class Field:
         return self.column(self.divide(entry, divisor) for entry in entries)
 
     def common_denominator(self, entries: Sequence[Element]) -> Element:
+        if self.is_rational:
+            return QQ(math.lcm(*(int(entry.denominator) for entry in entries)))
         bottoms = (self.expr(entry).as_content_primitive()[0].q for entry in entries)
         return self.constant(QQ(math.lcm(*bottoms)))
 

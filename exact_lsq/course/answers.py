@@ -16,10 +16,23 @@ _QUESTION = re.compile(
     r"\s*(?:[._-]?\s*\(?([a-z]\w*)\)?)?(?=$|[\s:.)\]–—-])"
 )
 _ROLES = {  # the likeliest spelling first
-    "student": ("student", "studentid", "studentnumber", "studentno", "id", "idnumber", "sid", "matriculationnumber", "candidate", "username", "email", "emailaddress"),
+    "student": (
+        "student",
+        "studentid",
+        "studentnumber",
+        "studentno",
+        "id",
+        "idnumber",
+        "sid",
+        "matriculationnumber",
+        "candidate",
+        "username",
+        "email",
+        "emailaddress",
+    ),
     "name": ("name", "fullname", "studentname", "yourname", "surname", "lastname"),
     "variant": ("variant", "version", "variantnumber", "sheet", "sheetnumber", "yourvariant"),
-}  # fmt: skip
+}
 
 
 @dataclass(frozen=True)

@@ -123,7 +123,7 @@ def _variants_of(problem: ProblemSpec, count: int, seed: str) -> list[Posed]:
     if problem.request is None:
         solved = [topic.function(*problem.inputs, **problem.options)]
     else:
-        solved = [one for _, one in islice(problems(topic, problem.request, seed), count)]
+        solved = list(islice(problems(topic, problem.request, seed), count))
     for result in map(posed, solved):
         for key, _ in problem.parts:
             result.question(key)

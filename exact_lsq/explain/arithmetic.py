@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 
 from sympy.polys.matrices import DomainMatrix
 
-from exact_lsq import maths
+from exact_lsq import limits, maths
 from exact_lsq.algebra.field import Element, columns_of
 from exact_lsq.document import Block, Display
 from exact_lsq.explain.voice import Voice
 from exact_lsq.maths import Grid, Math, Negated
 
-# Multiplications in one product that are written out by default, and the length of one sum.
-USUAL_PRODUCTS, USUAL_TERMS = 130, 10
+# Multiplications in one product that are written out by default, and the terms and bits in one sum.
+USUAL_PRODUCTS, USUAL_TERMS, USUAL_BITS = 100, 10, 160
 # Terms across a matrix of sums, beyond which each entry gets a line of its own.
 TERMS_ACROSS = 9
 
@@ -42,20 +42,27 @@ def product(
     (a, whole_left), (b, whole_right) = voice.factored(left), voice.factored(right)
     scale = maths.NOTHING if not a * b - voice.field.domain.one else maths.Fraction(maths.ONE, voice.number(a * b))
     factors = maths.row(scale, voice.grid(whole_left.to_list()), voice.grid(whole_right.to_list()))
-    size = height * inner * width
-    # Products of symbols say no more written out than the matrices already do.
-    short = voice.field.is_rational and (inner <= USUAL_TERMS or voice.style.steps == "full")
-    if not (short and size <= 3_000 and voice.wants(size, USUAL_PRODUCTS)):
+    is_grid = inner * width <= TERMS_ACROSS or width == 1
+    if not _is_worth_writing(voice, whole_left, whole_right) or not (is_grid or scale == maths.NOTHING):
         yield voice.show("{} = {}{}", name, factors, result)
         return
     sums = [
         [sum_of_products(voice, row, col) for col in whole_right.transpose().to_list()] for row in whole_left.to_list()
     ]
-    if inner * width <= TERMS_ACROSS or width == 1 or scale != maths.NOTHING:
+    if is_grid:
         yield voice.show("{} = {} = {}{}{}", name, factors, scale, Grid(tuple(map(tuple, sums))), result)
         return
     yield voice.show("{} = {}{}", name, factors, result)
     yield from _entry_by_entry(voice, sums, value)
+
+
+def _is_worth_writing(voice: Voice, left: DomainMatrix, right: DomainMatrix) -> bool:
+    """Products of symbols say no more written out than the matrices do, and nobody checks a sum of long numbers."""
+    size = left.shape[0] * left.shape[1] * right.shape[1]
+    if not voice.field.is_rational or size > limits.FULL_STEPS.most or not voice.wants(size, USUAL_PRODUCTS):
+        return False
+    bits = sum(max(entry.height_bits() for entry in matrix.to_list_flat()) for matrix in (left, right))
+    return voice.style.steps == "full" or (left.shape[1] <= USUAL_TERMS and left.shape[1] * bits <= USUAL_BITS)
 
 
 def _entry_by_entry(voice: Voice, sums: list[list[Math]], value: DomainMatrix) -> Iterator[Block]:
@@ -80,6 +87,8 @@ def squares(voice: Voice, vector: DomainMatrix) -> Math:
     ):
         return maths.NOTHING
     common, whole = voice.factored(vector)
+    if voice.field.is_rational and sum(entry.height_bits() for entry in whole.to_list_flat()) > USUAL_BITS // 2:
+        return maths.NOTHING
     total = maths.joined(map(maths.squared, voice.numbers(whole.to_list_flat())), maths.PLUS)
     plain = not common - voice.field.domain.one
     return maths.row(maths.EQUALS, total if plain else maths.Fraction(total, maths.squared(voice.number(common))))

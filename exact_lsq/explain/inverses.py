@@ -12,6 +12,7 @@ from exact_lsq.algebra.system import System
 from exact_lsq.document import Block
 from exact_lsq.explain import arithmetic, rows
 from exact_lsq.explain.voice import SHOWN_COLUMNS, Voice
+from exact_lsq.maths import Math
 
 # Terms beyond one for each entry, up to which elimination with symbols is still worth reading.
 SPARE_TERMS = 6
@@ -41,15 +42,11 @@ def worked(voice: Voice, system: System, name: str) -> Iterator[Block]:
     if system.width == 1:
         yield voice.say("The inverse of a $1 × 1$ matrix is the reciprocal of its entry:")
     elif system.width == 2:
-        (a, b), (c, d) = system.X.to_list()
-        yield voice.say(
-            "For a $2 × 2$ matrix, swap the diagonal, negate the other two entries, and divide by the determinant:"
-        )
+        text = "For a $2 × 2$ matrix, swap the diagonal, negate the other two entries, and divide by the determinant:"
+        yield voice.say(text)
         yield determinant(voice, system, name)
-        by_formula = maths.row(
-            maths.Fraction(maths.ONE, voice.number(voice.field.tidy(a * d - b * c))), voice.grid([[d, -b], [-c, a]])
-        )
-        value = maths.row(maths.EQUALS, by_formula, *[value] * (value != maths.row(maths.EQUALS, by_formula)))
+        by_formula = _by_formula(voice, system)
+        value = maths.row(by_formula, *[value] * (value != by_formula))
     elif system.definite and not is_by_hand(voice, system.X):
         yield voice.say(f"Row reducing $[{name} | I]$ gives the inverse; --steps full writes it out.")
     else:
@@ -57,3 +54,12 @@ def worked(voice: Voice, system: System, name: str) -> Iterator[Block]:
         yield from rows.to_echelon(voice, system, f"[{name} | I]")
         yield from rows.to_reduced(voice, system)
     yield voice.show(symbol + "{}", value)
+
+
+def _by_formula(voice: Voice, system: System) -> Math:
+    (a, b), (c, d) = system.X.to_list()
+    det = voice.field.tidy(a * d - b * c)
+    scale: Math = maths.Fraction(maths.ONE, voice.number(det))
+    if any(isinstance(voice.number(size), maths.Fraction) for size in (det, -det)):  # 2, not 1/(1/2)
+        scale = voice.fraction(voice.field.divide(voice.field.domain.one, det))
+    return maths.row(maths.EQUALS, scale, voice.grid([[d, -b], [-c, a]]))

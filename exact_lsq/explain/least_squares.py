@@ -163,6 +163,10 @@ def residual(voice: Voice, y: DomainMatrix, y_hat: DomainMatrix) -> Iterator[Blo
     yield from arithmetic.product(voice, voice.math("Xᵀr"), voice.problem.X.transpose(), r)
 
 
+def numbered_columns(count: int) -> list[Math]:
+    return [maths.Fenced(maths.Words(f"column {j + 1}")) for j in range(count)]
+
+
 def relations(voice: Voice, system: System, names: Sequence[Math]) -> Iterator[Block]:
     """Each column with no pivot, in terms of those before it."""
     shown = columns_of(system.null_basis)[:6]

@@ -29,10 +29,13 @@ def operation(voice: Voice, op: Operation) -> Math:
     row = Name("R", str(op.row + 1))
     if isinstance(op, Swap):
         return voice.math("{} ↔ {}", row, Name("R", str(op.other + 1)))
-    terms = [maths.scaled(voice.number(op.keep), row)]
-    if op.other is not None:
-        terms.append(maths.scaled(voice.number(op.times), Name("R", str(op.other + 1))))
-    return voice.math("{} ← {}", row, maths.total(terms))
+    if op.other is None:
+        return voice.math("{} ← {}", row, maths.scaled(voice.fraction(op.keep), row))
+    common = voice.field.common_denominator([op.keep, op.times]) if voice.field.is_rational else voice.field.domain.one
+    total = maths.combination(voice.numbers([op.keep * common, op.times * common]), [row, Name("R", str(op.other + 1))])
+    return voice.math(
+        "{} ← {}", row, total if voice.number(common) == maths.ONE else maths.Fraction(total, voice.number(common))
+    )
 
 
 def is_told(voice: Voice, system: System) -> bool:
@@ -87,7 +90,8 @@ def _shortened(voice: Voice, system: System, name: str) -> Iterator[Block]:
         return
     if voice.style.steps is None and not system.done:
         yield voice.show(name + " = {}", voice.grid(system.working.start, bar_of(system)))
-        yield from told(voice, system, system.working.forward[:1])
+        purposes = [step.purpose for step in system.working.forward]
+        yield from told(voice, system, system.working.forward[: [*purposes, "clear below"].index("clear below") + 1])
     end = system.working.end
     form = "reduced form" if system.working.contradiction is None else "echelon form left of the bar"
     yield voice.say("Row reduction takes $" + name + "$ to {}. {}", form, SHORTENED * (voice.style.steps is None))

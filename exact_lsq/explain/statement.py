@@ -21,7 +21,8 @@ def statement(voice: Voice) -> Iterator[Block]:
     elif problem.form == "augmented":
         yield voice.say("One matrix was given, so it is read as $[X | y]$: its last column is $y$.")
     elif problem.form == "vectors":
-        yield voice.say("The vectors ${}$ are the columns of $X$.", _some(voice.columns))
+        text = "The vectors ${}$ are the columns of $X$." if problem.p > 1 else "The vector ${}$ is the column of $X$."
+        yield voice.say(text, _some(voice.columns))
     yield matrices(voice)
     if voice.is_cut(problem.n, problem.p):
         yield voice.say(
@@ -30,6 +31,12 @@ def statement(voice: Voice) -> Iterator[Block]:
     if names := [maths.of(symbol) for symbol in voice.field.parameters]:
         noun = "is a real parameter" if len(names) == 1 else "are real parameters"
         yield voice.say("Here {} {}.", voice.in_words(names), noun)
+
+
+def column_names(voice: Voice) -> Iterator[Block]:
+    """Unless the problem came as vectors, in which case its statement has named them."""
+    if voice.problem.form != "vectors":
+        yield voice.say("Call the column{} of $X$ ${}$.", "s" * (voice.problem.p > 1), _some(voice.columns))
 
 
 def _some(names: Sequence[Math]) -> Math:

@@ -26,6 +26,8 @@ SHOWN_ROWS, SHOWN_COLUMNS = 20, 16
 EASY_DENOMINATOR = 10
 # A fraction with a denominator of more bits than this gives way to its decimal: 30 digits, or 6 in a fit.
 READABLE_BITS, LEADING_BITS = 100, 20
+# A tuple that would repeat a denominator over this many bits in all has it in front instead.
+LONG_TUPLE_BITS = 45
 # A number that was typed as a decimal, or comes from such numbers, stays one up to this many places.
 DECIMAL_PLACES = 10
 
@@ -128,12 +130,16 @@ class Voice:
 
     def number(self, element: Element) -> Math:
         """Exactly."""
-        if not self.field.is_rational:
-            return maths.of(self.field.expr(element))
-        if self.problem.decimal and (places := numerals.places_of(element, DECIMAL_PLACES)):
+        if self.problem.decimal and self.field.is_rational and (places := numerals.places_of(element, DECIMAL_PLACES)):
             size = maths.Number(numerals.fixed(element, places))
             return maths.Negated(size) if element < 0 else size
-        return maths.ratio(element.numerator, element.denominator)
+        return self.fraction(element)
+
+    def fraction(self, element: Element) -> Math:
+        """Exactly, and never as a decimal."""
+        if self.field.is_rational:
+            return maths.ratio(element.numerator, element.denominator)
+        return maths.of(self.field.expr(element))
 
     def numbers(self, entries: Iterable[Element]) -> list[Math]:
         return [self.number(entry) for entry in entries]
@@ -184,9 +190,18 @@ class Voice:
             return self.equals(entries[0])
         cut = len(entries) > 5 * SHOWN_ROWS and self.style.steps != "full"
         entries, tail = (entries[:10], [Op("…")]) if cut else (entries, [])
-        forms = [self.legible(entries)]
-        forms += [self.beside(entries)] if forms[0][0] == EQUALS and self.is_hard(entries) else []
-        return maths.row(*(part for sign, shown in forms for part in (sign, maths.listed([*shown, *tail]))))
+        sign, shown = self.legible(entries)
+        parts = [sign, maths.listed([*shown, *tail])]
+        if sign == EQUALS and self.is_hard(entries):
+            common = self._common_denominator(entries) if self.field.is_rational else None
+            if common is not None and len(entries) * common.height_bits() > LONG_TUPLE_BITS:
+                parts[1:] = [
+                    maths.Fraction(maths.ONE, self.number(common)),
+                    maths.listed([*self.numbers(e * common for e in entries), *tail]),
+                ]
+            sign, shown = self.beside(entries)
+            parts += [sign, maths.listed([*shown, *tail])]
+        return maths.row(*parts)
 
     def equals_matrix(self, matrix: DomainMatrix, *, decimals: bool = True) -> Math:
         """ "= (1/29)[…] ≈ […]"."""

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from sympy import Add, Expr, Mul, S
 
 
-class NotLinear(Exception):  # noqa: N818, RUF100
+class NotLinear(Exception):
     def __init__(self, term: Expr) -> None:
         self.term = term
 

@@ -175,14 +175,14 @@ class _Builder:
         factors: list[tuple[str, Node]] = []
         negative, operator = False, ""
         for part in parts:
-            if not isinstance(part, str):
+            if not hasattr(part, "line"):  # only Lark's own tokens have one
                 factors.append((operator, part))
                 operator = ""
-            elif part.type == "SIGN":  # type: ignore[attr-defined]
+            elif part.type == "SIGN":
                 negative ^= _is_minus(part)
             else:
-                operator = "/" if part.value.value in {"/", "//", "÷", "⁄", "∕"} else "*"  # type: ignore[attr-defined]
-        first = parts[0].value if isinstance(parts[0], str) else parts[0]  # type: ignore[attr-defined]
+                operator = "/" if part.value.value in {"/", "//", "÷", "⁄", "∕"} else "*"
+        first = parts[0].value if hasattr(parts[0], "line") else parts[0]
         return Term(negative, tuple(factors), first.start, parts[-1].end)
 
     def leaf(self, parts: list[Any]) -> Any:

@@ -53,7 +53,8 @@ MACROS = _table(
     HAT=r"\hat \widehat",
     NOTHING=(
         r"\displaystyle \textstyle \small \bf \rm \nonumber \notag \hline \hfill \middle \thinspace \enspace \strut "
-        r"\mathstrut \allowbreak \big \Big \bigg \Bigg \bigl \Bigl \biggl \Biggl \bigr \Bigr \biggr \Biggr"
+        r"\mathstrut \allowbreak \big \Big \bigg \Bigg \bigl \Bigl \biggl \Biggl \bigr \Bigr \biggr \Biggr "
+        r"\footnotesize"
     ),
     DOTS=r"\cdots \dots \ldots \vdots \ddots \dotsb \dotsc",
 )

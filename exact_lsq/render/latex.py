@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from exact_lsq import maths
 from exact_lsq.document import Block, Display, Document, Figure, Line, Paragraph, Quotation, Section, Table, numbered
 from exact_lsq.maths import Math
 from exact_lsq.render import Page, tex
@@ -46,6 +47,11 @@ def _starts_page(blocks: Sequence[Block]) -> bool:
     return bool(blocks) and isinstance(blocks[0], Section) and blocks[0].kind == "page"
 
 
+def _after_break(math: Math) -> str:
+    """An operator that starts a piece is spaced as one, and a minus sign that starts a number is not."""
+    return "{}" + _DIALECT.write(math) if isinstance(maths.items_of(math)[0], maths.Op) else _DIALECT.write(math)
+
+
 def _breakable(text: str) -> str:
     """Escaped, with places to break inside any word too long for a line."""
     parts = re.split(r"(\S{24,})", text)
@@ -69,8 +75,9 @@ class _Writer:
 
     def _inline(self, math: Math) -> str:
         pieces = Layout(tex.width, self.room / 2, indent=0).lines(math)
-        # After a break, {} keeps a leading sign spaced as the operator that it is.
-        return r"\allowbreak".join(f"${'{}' * bool(k)}{_DIALECT.write(piece)}$" for k, piece in enumerate(pieces))
+        return r"\,\allowbreak".join(
+            f"${_after_break(piece) if k else _DIALECT.write(piece)}$" for k, piece in enumerate(pieces)
+        )
 
     def blocks(self, blocks: Sequence[Block], depth: int) -> Iterator[str]:
         """A display is joined to the paragraph that leads into it, so that no page break parts them."""
@@ -105,11 +112,18 @@ class _Writer:
                 return "\n".join([heading, "\n\n".join(self.blocks(blocks, depth + 1))])
 
     def _display(self, math: Math) -> str:
-        first, *rest = map(_DIALECT.write, Layout(tex.width, self.room, indent=2, tallest=TALLEST).lines(math))
+        layout = Layout(tex.width, self.room, indent=2, tallest=TALLEST, squeezed=tex.squeezed_width)
+        lines = layout.lines(math)
+        first, *rest = (
+            (tex.SQUEEZED if tex.width(line) > self.room - 2 * bool(k) else "%s") % _DIALECT.write(line)
+            for k, line in enumerate(lines)
+        )
         if not rest:
             return f"\\[ {first} \\]"
-        lines = " \\\\\n".join([f"& {first}", *(rf"& \quad {line}" for line in rest)])
-        return f"\\begin{{align*}}\n{lines}\n\\end{{align*}}"
+        # The row operations above a matrix stay on its page.
+        ends = [r" \\*[2pt]" if maths.Op("←") in maths.items_of(line) else r" \\[2pt]" for line in lines]
+        body = "".join(f"{end}\n& \\quad {line}" for end, line in zip(ends, rest, strict=False))
+        return f"\\begin{{align*}}\n& {first}{body}\n\\end{{align*}}"
 
     def _table(self, table: Table) -> str:
         rows = (table.header, *table.rows)

@@ -15,11 +15,18 @@ class Layout:
     room: float
     indent: float  # taken from every line after the first
     tallest: int = 10**6  # rows of a matrix that fit on a page
+    squeezed: Callable[[Grid], float] | None = None  # a matrix's width in smaller type, if the writer has that
 
     def lines(self, math: Math) -> list[Math]:
         """Break before a relation where that is enough, otherwise before an operator, and failing that anywhere."""
         if self._fits(math, self.room):
             return [math]
+        match maths.items_of(math):
+            case [Grid(rows, brackets=False)]:
+                return [line for (one,) in rows for line in self._indented.lines(one)]
+            case [Grid() as matrix, maths.GAP, Grid(notes, brackets=False)]:  # no room beside it, so they go above
+                above = maths.joined((note for (note,) in notes if note != maths.NOTHING), maths.COMMA, maths.GAP)
+                return [*self._indented.lines(above), *self._indented.lines(matrix)]
         lines: list[list[Math]] = [[]]
         for clause in clauses(math):
             for piece in self._pieces(clause):
@@ -29,6 +36,10 @@ class Layout:
                 lines[-1].append(piece)
         return [maths.row(*_trimmed(line)) for line in lines if _trimmed(line)]
 
+    @property
+    def _indented(self) -> Layout:
+        return replace(self, room=self.room - self.indent, indent=0)
+
     def _fits(self, math: Math, room: float) -> bool:
         items = maths.items_of(math)
         return (
@@ -36,11 +47,14 @@ class Layout:
             and self.measure(math) <= room
         )
 
+    def _fits_squeezed(self, grid: Grid) -> bool:
+        return bool(self.squeezed and len(grid.rows) <= self.tallest and self.squeezed(grid) <= self.room - self.indent)
+
     def _pieces(self, math: Math) -> Iterator[Math]:
         if self._fits(math, self.room - self.indent):
             yield math
             return
-        parts = self._parts(math)
+        parts = [math] if isinstance(math, Grid) and self._fits_squeezed(math) else self._parts(math)
         if parts == [math]:
             yield math
             return
@@ -72,8 +86,6 @@ class Layout:
 
     def _blocks(self, grid: Grid) -> list[Math]:
         """A matrix that is too large, as labelled blocks; or entry by entry, if even one column is too wide."""
-        if not grid.brackets:
-            return [part for (line,) in grid.rows if line != maths.NOTHING for part in (line, Op(";"), maths.GAP)][:-2]
         height, width = len(grid.rows), len(grid.rows[0])
         blocks: list[Math] = []
         for top in range(0, height, self.tallest):

@@ -30,6 +30,7 @@ _SPECIALS = {c: "\\" + c for c in "&%$#_{}"} | {
         "…": r"\ldots{}",
         "\xa0": "~",
         "€": r"\texteuro{}",
+        "\0": "{}",  # keeps two hyphens from becoming a dash
     },
     **{"ᵀ": r"\textsuperscript{T}", "⁻": r"\textsuperscript{--}", "ŵ": r"\^{w}", "ŷ": r"\^{y}"},
     **{c: rf"\textsuperscript{{{k}}}" for k, c in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
@@ -41,7 +42,7 @@ _SETTABLE = re.compile(r"[ -~¡-¬®-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-ž]")
 
 def escaped(text: str) -> str:
     """Text that stays text in LaTeX. A character the standard fonts lack is written as its code point."""
-    return "".join(map(_character, unicodedata.normalize("NFC", text)))
+    return "".join(map(_character, unicodedata.normalize("NFC", text).replace("--", "-\0-")))
 
 
 def _character(c: str) -> str:
@@ -176,6 +177,14 @@ def width(math: Math, *, small: bool = False) -> float:
                 for i, line in enumerate(rows)
             ]
             return sum(max(column) + 1 + _has_sums(math) for column in zip(*sizes, strict=True)) + 1.7 * math.brackets
+
+
+SQUEEZED = r"\mbox{\footnotesize\arraycolsep=3pt$%s$}"
+
+
+def squeezed_width(grid: Grid) -> float:
+    """Of a matrix set as `SQUEEZED` says."""
+    return 0.86 * width(grid) - 0.25 * len(grid.rows[0])
 
 
 _SIGN_WIDTHS = {",": 0.5, ";": 0.5, "·": 0.75, " ": 2.0}

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import prod
+from string import ascii_lowercase
 from typing import Any, cast
 
 from sympy import Expr, ImmutableMatrix
@@ -206,7 +207,8 @@ class Cases(Checkable):
                 "that needs no case of its own."
             )
             yield voice.say(text, self._any_zero(voice, list(branch.harmless)))
-        yield from branch.result.steps(voice)
+        for letter, step in zip(ascii_lowercase, branch.result.steps(voice), strict=False):
+            yield Section((f"({letter}) ", *step.title), step.blocks)
         yield Section(("In this case",), tuple(branch.result.answer(voice)))
 
     def _summary(self, voice: Voice) -> Iterator[Block]:

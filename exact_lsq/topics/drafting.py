@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
+from functools import partial
+from itertools import combinations, cycle
 from typing import Any, TypeVar
 
 from flint import fmpz_mat
 
-from exact_lsq.algebra.system import Count
+from exact_lsq.algebra.field import RATIONALS, columns_of
+from exact_lsq.algebra.large import wrap
+from exact_lsq.algebra.system import Count, System
 from exact_lsq.errors import InputError, counted
 
 T = TypeVar("T")
-LARGEST_ENTRY, LARGEST_RIGHT = 9, 30
+LARGEST_ENTRY, LARGEST_RIGHT, LARGEST_RESIDUAL, LARGEST_DETERMINANT = 9, 30, 6, 200
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,15 @@ class Shape:
     cols: int
     rank: int
     solutions: Count
+
+    @property
+    def is_usual(self) -> bool:
+        return self.rows <= 5 and self.cols <= 3
+
+    @property
+    def slack(self) -> int:
+        """How far a larger problem may pass the usual bounds."""
+        return 1 if self.is_usual else max(self.rows, self.cols)
 
 
 @dataclass(frozen=True)
@@ -80,52 +92,82 @@ class Drafter:
         usual = full - 1 if deficient and full > 2 else full
         return Shape(shape.rows, shape.cols, usual if self.request.rank is None else self.request.rank, "one")
 
+    def entries(self, shape: Shape, usual: Sequence[int]) -> Callable[[], int]:
+        """With rank 1 they must differ, or rows would repeat. With a high rank they must be small, or sums grow."""
+        if shape.rank == 1:
+            reach = 4 if max(shape.rows, shape.cols) <= 6 else 5
+            return cycle(self.shuffled([value for value in range(-reach, reach + 1) if value not in (0, 1)])).__next__
+        tiny = shape.rows * shape.cols <= 4
+        return partial(self.pick, (-4, -3, -2, -1, 1, 2, 3, 4) if tiny else usual if shape.rank < 5 else (-1, 0, 1))
+
+    def table(self, rows: int, columns: int, entry: Callable[[int, int], int]) -> fmpz_mat:
+        return fmpz_mat([[entry(i, j) for j in range(columns)] for i in range(rows)])
+
+    def reduced(self, shape: Shape) -> fmpz_mat:
+        """A reduced form, with its free columns last."""
+        entry = self.entries(shape, (-2, -1, -1, 0, 1, 1, 2, 3))
+        return self.table(shape.rank, shape.cols, lambda i, j: int(i == j) if j < shape.rank else entry())
+
     def matrix(self, shape: Shape, last_pivot: int = 1) -> fmpz_mat | None:
         """(lower triangle)(upper triangle)(reduced form), all of small integers, so that it reduces pleasantly."""
-        n, p, r = shape.rows, shape.cols, shape.rank
-        small = (
-            (-3, -2, -1, 1, 2, 3, 4, -4)
-            if r == 1 or n * p <= 4
-            else (-2, -1, -1, 0, 1, 1, 2, 3)
-            if r < 5
-            else (-1, 0, 1)
-        )
+        n, r = shape.rows, shape.rank
         if not r:
-            return fmpz_mat(n, p)
-        wide = range(-LARGEST_ENTRY, LARGEST_ENTRY + 1) if r == 1 and n > 4 else small
-        lower = fmpz_mat([[self.pick(wide) if j < i else int(i == j) for j in range(r)] for i in range(n)])
-        upper = fmpz_mat([[self.pick(small) if j > i else int(i == j) for j in range(r)] for i in range(r)])
+            return fmpz_mat(n, shape.cols)
+        entry = self.entries(shape, (-2, -1, -1, 0, 1, 1, 2, 3))
+        lower = self.table(n, r, lambda i, j: entry() if j < i else int(i == j))
+        upper = self.table(r, r, lambda i, j: entry() if j > i else int(i == j))
         upper[r - 1, r - 1] = last_pivot
-        reduced = fmpz_mat([[self.pick(small) if j >= r else int(i == j) for j in range(p)] for i in range(r)])
-        X = lower * upper * reduced
-        largest = LARGEST_ENTRY if max(n, p) <= 4 else LARGEST_RIGHT
-        return X if within(X, largest) and is_varied(X) else None
-
-    def off_range(self, X: fmpz_mat, largest: int) -> fmpz_mat | None:
-        """A small nonzero vector at right angles to every column of X."""
-        basis, nullity = X.transpose().nullspace()
-        vectors = [[basis[i, k] for i in range(X.nrows())] for k in range(nullity)]
-        short = fmpz_mat([_primitive(vector) for vector in vectors]).transpose()
-        r = short * fmpz_mat(
-            nullity, 1, [self.pick((-2, -1, 1, 2) if nullity < 3 else (-1, 0, 1)) for _ in range(nullity)]
-        )
-        return r if within(r, largest) and not r.is_zero() else None
+        X = lower * upper * self.reduced(shape)
+        return X if within(X, LARGEST_ENTRY if max(n, shape.cols) <= 4 else LARGEST_RIGHT) and is_varied(X) else None
 
     def system(self, shape: Shape) -> Draft | None:
-        X = self.matrix(
-            shape,
-            self.pick((1, 1, -1, 2, -2, 3))
-            if shape.rank > 1
-            else self.pick(range(1, 10))
-            if shape.rows * shape.cols < 3
-            else 1,
-        )
+        X = self.matrix(shape, self.pick((1, 1, -1, 2, -2, 3) if shape.rows * shape.cols > 2 else range(1, 10)))
         if X is None:
             return None
         y = X * self.nonzero(shape.cols, 5 if shape.cols < 5 else 2)
+        if shape.rank == 1 and not within(y, LARGEST_RIGHT):
+            y = X * self.table(shape.cols, 1, lambda i, j: self.pick(range(-3, 4)) * (not i))
         if shape.solutions == "zero":
             y[shape.rows - 1, 0] += self.pick((-3, -2, -1, 1, 2, 3))
         return drafted(X, y) if within(y, LARGEST_RIGHT) and (not y.is_zero() or not shape.rank) else None
+
+    def design(self, shape: Shape) -> fmpz_mat | None:
+        """An X for least squares: XᵀX is not diagonal, and that of its independent columns has a small determinant."""
+        n, p, r = shape.rows, shape.cols, shape.rank
+        if not r:
+            return fmpz_mat(n, p)
+        entry = self.entries(shape, (-2, -1, 0, 1, 1, 2, 3) if r == 2 else (-1, 0, 0, 1, 1, 2))
+        basis = self.table(n, r, lambda i, j: entry())
+        X = basis * self.reduced(shape)
+        gram = X.transpose() * X
+        is_diagonal = p > 1 and not any(gram[i, j] for i in range(p) for j in range(i))
+        is_small = 0 < (basis.transpose() * basis).det() <= LARGEST_DETERMINANT * (1 if shape.is_usual else n**r)
+        return X if is_small and not is_diagonal and within(X, LARGEST_ENTRY * shape.slack) and is_varied(X) else None
+
+    def with_residual(self, shape: Shape, X: fmpz_mat | None) -> Draft | None:
+        """y = Xŵ + r, for a whole ŵ of least norm and a whole r at right angles to the columns."""
+        if X is None:
+            return None
+        if shape.rank == shape.cols:
+            w = self.nonzero(shape.cols, 4 if shape.is_usual else 2)
+        else:  # the minimiser of least norm is at right angles to every direction of the null space
+            w = self._at_right_angles(_null_vectors(X))
+        r = self._at_right_angles(X) if shape.solutions == "zero" else fmpz_mat(shape.rows, 1)
+        y = X * w + r
+        is_telling = (shape.solutions != "zero" or not r.is_zero()) and (not shape.rank or not w.is_zero())
+        bounds = (w, LARGEST_ENTRY), (r, LARGEST_RESIDUAL), (y, LARGEST_RIGHT)
+        return drafted(X, y) if is_telling and all(within(v, most * shape.slack) for v, most in bounds) else None
+
+    def _at_right_angles(self, columns: fmpz_mat) -> fmpz_mat:
+        basis = _null_vectors(columns.transpose())
+        choices = (-2, -1, 1, 2) if basis.ncols() < 3 else (-1, 0, 1)
+        return basis * fmpz_mat(basis.ncols(), 1, [self.pick(choices) for _ in range(basis.ncols())])
+
+
+def _null_vectors(matrix: fmpz_mat) -> fmpz_mat:
+    """Whole ones, from the reduced form: unlike FLINT's own null space, that is the same in every version."""
+    vectors = [RATIONALS.primitive(v).to_list_flat() for v in columns_of(System(RATIONALS, wrap(matrix)).null_basis)]
+    return fmpz_mat(len(vectors), matrix.ncols(), [entry.numerator for v in vectors for entry in v]).transpose()
 
 
 def _impossible(n: int, p: int, rank: int | None, solutions: str) -> str:
@@ -141,13 +183,6 @@ def _impossible(n: int, p: int, rank: int | None, solutions: str) -> str:
     if solutions == "infinite" and (rank == p or (rank is None and p == 1)):
         return f"infinitely many solutions need a free variable, so a rank below {p}"
     return ""
-
-
-def _primitive(vector: list[Any]) -> list[Any]:
-    from math import gcd
-
-    common = gcd(*map(int, vector))
-    return [entry // common for entry in vector]
 
 
 def within(matrix: fmpz_mat, largest: int) -> bool:

@@ -29,11 +29,11 @@ from exact_lsq.read.cells import Mark
 from exact_lsq.read.fitting import Fitting, read_fitting
 from exact_lsq.render.plain import inline, to_ascii
 from exact_lsq.report import jsonable
-from exact_lsq.topics.lstsq import LeastSquares, with_residual
+from exact_lsq.topics.drafting import LARGEST_DETERMINANT, Draft, Drafter
+from exact_lsq.topics.least_squares import LeastSquares
 
 if TYPE_CHECKING:
     from exact_lsq.topics.cases import Cases
-    from exact_lsq.topics.drafting import Draft, Drafter
 
 SWAPPED = Mistake(
     "slope_and_intercept_swapped", "The right weights are in the reverse order: slope and intercept are swapped."
@@ -366,13 +366,10 @@ class Fit(LeastSquares):
         reach = (shape.rows + 1) // 2 + (2 if shape.cols == 2 else 0)
         xs = sorted(drafter.shuffled(range(-reach, reach + 2))[: shape.rows])
         X = fmpz_mat([[x**k for k in range(shape.cols)] for x in xs])
-        small = shape.cols > 2 or shape.rows > 5 or (X.transpose() * X).det() <= 200
-        draft = with_residual(drafter, shape, X) if small and (sum(xs) or shape.cols > 2) else None
-        return (
-            None
-            if draft is None or draft.y is None
-            else replace(draft, X=list(zip(xs, draft.y, strict=True)), y=None, options={"degree": shape.cols - 1})
-        )
+        is_small = shape.cols > 2 or not shape.is_usual or (X.transpose() * X).det() <= LARGEST_DETERMINANT
+        is_diagonal = shape.cols == 2 and not sum(xs)
+        draft = drafter.with_residual(shape, X) if is_small and not is_diagonal else None
+        return draft and Draft(list(zip(xs, draft.y or (), strict=True)), options={"degree": shape.cols - 1})
 
 
 def _significant(number: fmpq) -> fmpq:

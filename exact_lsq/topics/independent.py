@@ -16,15 +16,15 @@ from exact_lsq.document import Block, Line, Section
 from exact_lsq.errors import counted
 from exact_lsq.explain import arithmetic, rows
 from exact_lsq.explain.least_squares import relations
-from exact_lsq.explain.statement import general_combination
+from exact_lsq.explain.statement import column_names, general_combination
 from exact_lsq.explain.style import StyleOptions
 from exact_lsq.explain.voice import SHOWN_COLUMNS, Voice
 from exact_lsq.read.problems import Wants
+from exact_lsq.topics.drafting import Draft, Drafter, drafted
 from exact_lsq.topics.result import Result
 
 if TYPE_CHECKING:
     from exact_lsq.topics.cases import Cases
-    from exact_lsq.topics.drafting import Draft, Drafter
 
 
 def independent(
@@ -65,6 +65,10 @@ class Independent(Result):
 
     def task_line(self, voice: Voice) -> Line:
         return voice.line("Are the columns of $X$ linearly independent? If not, give a relation between them.")
+
+    def statement(self, voice: Voice) -> Iterator[Block]:
+        yield from super().statement(voice)
+        yield from column_names(voice)
 
     def steps(self, voice: Voice) -> Iterator[Section]:
         yield voice.step("Which combinations give zero?", self._question(voice))
@@ -141,7 +145,6 @@ class Independent(Result):
 
     @classmethod
     def draft(cls, drafter: Drafter) -> Draft | None:
-        from exact_lsq.topics.drafting import drafted
 
         # Half are dependent, or the answer could be guessed.
         X = drafter.matrix(

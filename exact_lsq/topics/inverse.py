@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -13,16 +14,17 @@ from exact_lsq.algebra.field import take
 from exact_lsq.algebra.system import System
 from exact_lsq.check.questions import Amount, Question, slips_of, yes_or_no
 from exact_lsq.document import Block, Line, Section
+from exact_lsq.errors import InputError
 from exact_lsq.explain import arithmetic, inverses, rows
 from exact_lsq.explain.style import StyleOptions
 from exact_lsq.explain.voice import Voice
 from exact_lsq.formula import Apply, Formula, Mistake, Quantity, Values, X, transpose
 from exact_lsq.read.problems import Wants
+from exact_lsq.topics.drafting import Draft, Drafter, drafted
 from exact_lsq.topics.result import Reduction, Result
 
 if TYPE_CHECKING:
     from exact_lsq.topics.cases import Cases
-    from exact_lsq.topics.drafting import Draft, Drafter
 
 
 def inverse_mistakes(matrix: Formula) -> tuple[Mistake, ...]:
@@ -132,10 +134,6 @@ class Inverse(Result):
 
     @classmethod
     def draft(cls, drafter: Drafter) -> Draft | None:
-        from dataclasses import replace
-
-        from exact_lsq.errors import InputError
-        from exact_lsq.topics.drafting import drafted
 
         asked = drafter.request
         size = asked.rows or asked.cols or max(3, asked.rank or 0)

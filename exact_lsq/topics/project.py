@@ -17,17 +17,17 @@ from exact_lsq.check.questions import Amount, Question, slips_of
 from exact_lsq.document import Block, Figure, Line, Section
 from exact_lsq.errors import counted
 from exact_lsq.explain import arithmetic, inverses, rows
-from exact_lsq.explain.least_squares import relations, residual
+from exact_lsq.explain.least_squares import numbered_columns, relations, residual
 from exact_lsq.explain.style import StyleOptions
 from exact_lsq.explain.voice import Voice
 from exact_lsq.formula import Formula
 from exact_lsq.read.problems import Wants
-from exact_lsq.topics.lstsq import PREDICTION, PROJECTION, LeastSquares, small_design, with_residual
+from exact_lsq.topics.drafting import Draft, Drafter
+from exact_lsq.topics.least_squares import PREDICTION, PROJECTION, LeastSquares
 from exact_lsq.topics.solve import range_figure
 
 if TYPE_CHECKING:
     from exact_lsq.topics.cases import Cases
-    from exact_lsq.topics.drafting import Draft, Drafter
 
 
 def project(
@@ -94,7 +94,7 @@ class Project(LeastSquares):
             yield voice.say("Here every column is $0$, so $range(X)$ holds only $0$, and $P_X$ is the zero matrix.")
         else:
             yield voice.say("Here they are dependent, so $XᵀX$ has no inverse:")
-            yield from relations(voice, self.normal.system, voice.columns)
+            yield from relations(voice, self.normal.system, numbered_columns(self.problem.p))
             name = voice.spare("BCD")
             yield voice.say(
                 f"The pivot columns are independent and span the same space. Use them, as ${name}$, in place of $X$:"
@@ -152,4 +152,4 @@ class Project(LeastSquares):
     @classmethod
     def draft(cls, drafter: Drafter) -> Draft | None:
         shape = drafter.shape(3, 2, "zero")
-        return with_residual(drafter, shape, small_design(drafter, shape))
+        return drafter.with_residual(shape, drafter.design(shape))

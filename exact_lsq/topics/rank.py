@@ -14,11 +14,11 @@ from exact_lsq.explain import rows
 from exact_lsq.explain.style import StyleOptions
 from exact_lsq.explain.voice import Voice
 from exact_lsq.read.problems import Wants
+from exact_lsq.topics.drafting import Draft, Drafter, drafted
 from exact_lsq.topics.result import Result
 
 if TYPE_CHECKING:
     from exact_lsq.topics.cases import Cases
-    from exact_lsq.topics.drafting import Draft, Drafter
 
 
 def rank(X: Any, *, unknowns: str | Sequence[str] | None = None, **options: Unpack[StyleOptions]) -> Rank | Cases:
@@ -86,7 +86,6 @@ class Rank(Result):
 
     @classmethod
     def draft(cls, drafter: Drafter) -> Draft | None:
-        from exact_lsq.topics.drafting import drafted
 
         X = drafter.matrix(drafter.without_y(3, 4, deficient=True), drafter.pick((1, 1, -1, 2, 3)))
         return None if X is None else drafted(X)

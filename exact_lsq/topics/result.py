@@ -24,6 +24,7 @@ from exact_lsq.explain.voice import Voice
 from exact_lsq.formula import Apply, Formula, Quantity, Values, W, X, Y
 from exact_lsq.problem import Problem
 from exact_lsq.read.problems import Wants, read_problem
+from exact_lsq.render.plain import sentence
 from exact_lsq.report import Report, jsonable
 
 if TYPE_CHECKING:
@@ -178,8 +179,6 @@ class Result(Checkable):
         return Document((self.title(),), (*self.statement(voice), *steps, answer, *figures))
 
     def __repr__(self) -> str:
-        from exact_lsq.render.plain import sentence
-
         return f"<{self.task}: {sentence(self.headline(self.voice(self.style)))}>"
 
     # Checking and generating

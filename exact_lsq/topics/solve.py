@@ -22,11 +22,11 @@ from exact_lsq.explain.style import StyleOptions
 from exact_lsq.explain.voice import Voice
 from exact_lsq.formula import Formula, Mistake, W
 from exact_lsq.read.problems import Wants
+from exact_lsq.topics.drafting import Draft, Drafter, Shape
 from exact_lsq.topics.result import Result
 
 if TYPE_CHECKING:
     from exact_lsq.topics.cases import Cases
-    from exact_lsq.topics.drafting import Draft, Drafter
 
 SOME_EQUATIONS = Mistake("only_some_equations", "This solves some of the equations exactly and ignores the rest.")
 FREE_SIGN = Mistake(
@@ -143,7 +143,7 @@ class Solve(Result):
         yield from rows.to_reduced(voice, self.system)
         if not self.system.free:
             yield voice.say("Each nonzero row of the reduced form gives one unknown:")
-            yield voice.show("{}{}", unknowns_tuple(voice), voice.equals_tuple(solution))
+            yield voice.show("w{}", voice.equals_matrix(solution))
             return
         yield from systems.read_off(voice, self.system, solution)
         yield voice.say("In vector form:")
@@ -289,7 +289,6 @@ def partial_solutions(system: System) -> Iterator[Slip]:
 
 def _with_parameter(drafter: Drafter) -> Draft | None:
     """The last row reduces to (k − a)(k − b)·w = c·(k − a): infinitely many solutions at a, and none at b."""
-    from exact_lsq.topics.drafting import Draft, Shape
 
     request = drafter.request
     size = request.cols or request.rows or 3

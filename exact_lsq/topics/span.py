@@ -17,17 +17,17 @@ from exact_lsq.check.questions import Question, Subspace, yes_or_no
 from exact_lsq.document import Block, Figure, Line, Section
 from exact_lsq.errors import counted
 from exact_lsq.explain import arithmetic, rows
-from exact_lsq.explain.statement import general_combination
+from exact_lsq.explain.statement import column_names, general_combination
 from exact_lsq.explain.style import StyleOptions
 from exact_lsq.explain.voice import SHOWN_COLUMNS, Voice
 from exact_lsq.maths import Math, Name
 from exact_lsq.read.problems import Wants
+from exact_lsq.topics.drafting import Draft, Drafter
 from exact_lsq.topics.result import Result
 from exact_lsq.topics.solve import one_solution, range_figure
 
 if TYPE_CHECKING:
     from exact_lsq.topics.cases import Cases
-    from exact_lsq.topics.drafting import Draft, Drafter
 
 
 def span(
@@ -86,6 +86,10 @@ class Span(Result):
         if self.problem.y is None:
             return voice.line("Find a basis of the span of the columns of $X$.")
         return voice.line("Is $y$ in the span of the columns of $X$?")
+
+    def statement(self, voice: Voice) -> Iterator[Block]:
+        yield from super().statement(voice)
+        yield from column_names(voice)
 
     def steps(self, voice: Voice) -> Iterator[Section]:
         yield voice.step("Find a basis", self._find_basis(voice))
