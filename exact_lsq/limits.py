@@ -19,6 +19,7 @@ class Limit:
 
 # Reading
 CHARACTERS = Limit(10_000_000, "characters of text")
+FORMULA_CHARACTERS = Limit(500_000, "characters in text that is not a plain table of numbers")
 TOKENS = Limit(60_000, "symbols in text that is not a plain table of numbers")
 DIGITS = Limit(20_000, "digits in a number")
 PRODUCTS = Limit(30_000, "multiplications in a product of typed matrices")
@@ -38,11 +39,13 @@ FULL_STEPS = Limit(3_000, "entries in a matrix whose every step is shown")
 # Parameters and radicals
 PARAMETERS = Limit(10, "parameters")
 DEGREE = Limit(24, "as the degree of an entry in its parameters")
+SYMBOLIC_DIGITS = Limit(30, "digits in a number that multiplies or is added to a parameter")
 TERMS = Limit(300, "terms in an expression with parameters")
 WORKING_DEGREE = Limit(100, "as the degree of a condition on the parameters")
 SYMBOLIC_ENTRIES = Limit(200, "entries in a matrix with parameters or radicals")
 SYMBOLIC_WORK = Limit(250_000, "units of symbolic work in one problem")
 RADICAL_DEGREE = Limit(16, "as the degree of the radicals together, which is four independent square roots")
+RADICAL_WORK = Limit(60_000, "for entries × rank × the square of the radicals' degree")
 RADICAND_DIGITS = Limit(40, "digits under a root")
 BRANCHES = Limit(400, "branches explored")
 CASES = Limit(64, "cases")

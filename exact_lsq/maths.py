@@ -207,7 +207,8 @@ def of(value: Expr) -> Math:
     if value in (pi, E):
         return Name("π" if value is pi else "e")
     if value.is_Add:
-        terms = [of(term) for term in value.as_ordered_terms()]
+        by_radical = sorted(value.args, key=lambda term: term.as_coeff_Mul()[1].sort_key())
+        terms = [of(term) for term in (by_radical if value.is_number else value.as_ordered_terms())]
         if all(isinstance(term, Negated) for term in terms):
             return negated(total(map(negated, terms)))
         return positive_first(terms)

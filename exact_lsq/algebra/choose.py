@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
-from sympy import QQ, Dummy, Expr, Poly, Rational, default_sort_key, pi, primitive_element
+from sympy import QQ, Dummy, Expr, Poly, Pow, Rational, default_sort_key, pi, primitive_element
 
 from exact_lsq import limits
 from exact_lsq.algebra.field import RATIONALS, Element, Field
@@ -45,8 +45,10 @@ def natural_order(name: str) -> tuple[str | int, ...]:
 def check_size(value: Expr) -> None:
     """Refuse an expression that would be too large multiplied out, without multiplying it out."""
     degree, terms = _bounds(value)
-    limits.DEGREE.check(degree)
+    limits.DEGREE.check(degree + sum(_bounds(power)[0] for power in value.atoms(Pow) if power.exp.is_negative) // 2)
     limits.TERMS.check(min(terms, math.comb(degree + len(value.free_symbols) + 1, degree)))
+    if value.free_symbols:
+        limits.SYMBOLIC_DIGITS.check(max((math.log10(max(abs(n.p), n.q)) for n in value.atoms(Rational)), default=0))
 
 
 def _bounds(value: Expr) -> tuple[int, int]:

@@ -31,6 +31,11 @@ class Field:
     def is_rational(self) -> bool:
         return self.domain is QQ
 
+    @property
+    def radical_degree(self) -> int:
+        numbers = self.domain.domain if self.domain.is_FractionField else self.domain
+        return int(numbers.mod.degree()) if numbers.is_Algebraic else 1
+
     def element(self, value: Expr) -> Element:
         """Convert by walking the expression: SymPy's own conversion searches anew for every radical."""
         if value.is_Rational:

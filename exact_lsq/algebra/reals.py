@@ -35,11 +35,16 @@ def roots(value: Expr) -> tuple[Expr, ...] | None:
         discriminant = (b * b - 4 * a * c).expand()
         both = {((-b + sign * sqrt(discriminant)) / (2 * a)).expand() for sign in (-1, 1)}
         found = [] if discriminant.is_negative else sorted(both)
-    elif value.has(pi):
+    elif value.has(pi) or _is_unwieldy(Poly(value, parameter)):
         return None
     else:
         found = Poly(value.xreplace({parameter: (x := Dummy())}), x, extension=True).real_roots()
     return tuple(root for root in found if allows(parameter, root))
+
+
+def _is_unwieldy(f: Poly) -> bool:
+    """SymPy factors the coefficients and bisects with fractions, which takes minutes when they are this long."""
+    return bool(f.degree() > 2 and f.degree() * max(len(str(c)) for c in f.coeffs()) > 300)
 
 
 def squares_in(f: Any, parameters: int) -> list[Any] | None:

@@ -53,7 +53,8 @@ class Region(Field):
 
     def tidy(self, element: Element) -> Element:
         size = self.terms(element)
-        self.ledger.spend((size * size // 20 + size * len(self.domain.gens)) * self._cost)
+        length = 1 + element.denom.LC.height_bits() // 8 if self._cost == 1 else self._cost
+        self.ledger.spend((size * size // 20 + size * len(self.domain.gens)) * length)
         if self.relations:
             element = self._reduced(element)
         if self._cost == 1:
@@ -71,8 +72,7 @@ class Region(Field):
     @cached_property
     def _cost(self) -> int:
         """Of one operation on coefficients, against one on rationals."""
-        ground = self.domain.domain
-        return 4 * int(ground.mod.degree()) if ground.is_Algebraic else 1
+        return 1 if self.radical_degree == 1 else 4 * self.radical_degree
 
     def times(self, *matrices: DomainMatrix) -> DomainMatrix:
         """As polynomials over one denominator, so that each entry is cancelled once and not after every term."""

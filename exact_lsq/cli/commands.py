@@ -43,9 +43,13 @@ def style_of(options: Namespace) -> StyleOptions:
 
 def solved(topic: Topic, options: Namespace) -> Result | Cases:
     inputs: list[str] = options.inputs
+    if inputs[1:] and all("=" in one for one in inputs):  # an equation, or a definition, in each
+        inputs = ["\n".join(inputs)]
+    elif topic.inputs == "X" and all(one.startswith("(") for one in inputs):
+        inputs = [", ".join(inputs)]
     if len(inputs) > len(topic.inputs.split()):
         raise InputError(
-            f"{topic.name} takes {topic.inputs}, but got {len(inputs)} inputs; put each in quotation marks"
+            f"{topic.name} takes {topic.inputs}, but got {len(inputs)} inputs; put each whole matrix in quotation marks"
         )
     if [*inputs, getattr(options, "answer", None), getattr(options, "work", None)].count("-") > 1:
         raise InputError("only one input can come from standard input")

@@ -20,6 +20,8 @@ def as_path(argument: str) -> Path | None:
     """The file that an argument names, if it names one. A number is never a file."""
     if re.fullmatch(r"[-+\d\s./]*", argument) and re.search(r"\d", argument):
         return None
+    if len(argument) > 1_000:
+        return None
     try:
         if "\n" not in argument and Path(argument).exists() and not Path(argument).is_dir():
             return Path(argument)

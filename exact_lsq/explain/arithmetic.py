@@ -99,6 +99,8 @@ def family(voice: Voice, point: DomainMatrix | None, directions: DomainMatrix, *
 
     def vector(matrix: DomainMatrix) -> Math:
         entries = voice.legible(matrix.to_list_flat()[: 100 if inline else None])[1]
+        if inline and len(entries) == 1:
+            return maths.NOTHING if entries == [maths.ONE] else entries[0]
         if inline:
             return maths.listed([*entries, maths.Op("…")] if matrix.shape[0] > 100 else entries)
         return (

@@ -30,7 +30,10 @@ class Condition:
 def spoken(voice: Voice, region: Region, condition: Condition) -> Line:
     parts = [stated(voice, region, f, "=") for f in condition.zero]
     parts += [stated(voice, region, f, "≠") for f in condition.nonzero]
-    return voice.in_words(parts) if parts else voice.line("any {}", voice.in_words([*map(maths.of, region.parameters)]))
+    if parts:
+        return voice.in_words(parts)
+    names = voice.in_words([*map(maths.of, region.parameters)])
+    return voice.line("any {}{}", names, " for which the entries are defined" * bool(region.pruned().nonzero))
 
 
 def stated(voice: Voice, region: Region, f: Polynomial, sign: str) -> Math:
@@ -59,7 +62,8 @@ def _plus_or_minus(roots: Sequence[Expr]) -> Math:
     if len(roots) == 1:
         return maths.of(roots[0])
     middle, half = ((roots[1] + sign * roots[0]).expand() / 2 for sign in (1, -1))
-    return maths.row(maths.of(middle) if middle else maths.NOTHING, Op("±"), maths.factor(maths.of(half)))
+    lead = [maths.of(middle), maths.Words(" "), Op("±"), maths.Words(" ")] if middle else [Op("±")]
+    return maths.row(*lead, maths.factor(maths.of(half)))
 
 
 def simplified(whole: Region, group: Sequence[Condition], others: Sequence[Region]) -> list[Condition]:

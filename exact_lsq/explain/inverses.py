@@ -62,4 +62,5 @@ def _by_formula(voice: Voice, system: System) -> Math:
     scale: Math = maths.Fraction(maths.ONE, voice.number(det))
     if any(isinstance(voice.number(size), maths.Fraction) for size in (det, -det)):  # 2, not 1/(1/2)
         scale = voice.fraction(voice.field.divide(voice.field.domain.one, det))
+    scale = maths.NOTHING if voice.number(det) == maths.ONE else scale
     return maths.row(maths.EQUALS, scale, voice.grid([[d, -b], [-c, a]]))

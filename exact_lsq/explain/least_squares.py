@@ -51,12 +51,11 @@ class Derivation:
 
     def _normal_equations(self) -> Iterator[Block]:
         voice, problem = self.voice, self.voice.problem
-        if voice.style.steps != "brief":
-            yield voice.say(
-                "Every $Xw$ lies in $range(X)$, the span of the columns of $X$. Take the point $ŷ$ there whose "
-                "residual $r = y − ŷ$ is at right angles to $range(X)$. For any other point $z$ of $range(X)$, "
-                "Pythagoras gives $‖y − z‖² = ‖r‖² + ‖ŷ − z‖²$, so $ŷ$ is the closest.".replace("z", voice.spare("zuq"))
-            )
+        yield voice.say(
+            "Every $Xw$ lies in $range(X)$, the span of the columns of $X$. Take the point $ŷ$ there whose "
+            "residual $r = y − ŷ$ is at right angles to $range(X)$. For any other point $z$ of $range(X)$, "
+            "Pythagoras gives $‖y − z‖² = ‖r‖² + ‖ŷ − z‖²$, so $ŷ$ is the closest."
+        )
         yield voice.say("$r = y − Xw$ is at right angles to every column of $X$ when $Xᵀr = 0$, that is, when")
         yield voice.show("XᵀXw = Xᵀy")
         if self.is_small and problem.y is not None:
@@ -120,7 +119,9 @@ class Derivation:
 
     def _least_norm(self) -> Iterator[Block]:
         voice, system = self.voice, self.normal.system
-        yield voice.say("The shortest minimiser is the one at right angles to each direction $v$ above: $vᵀw = 0$.")
+        yield voice.say(
+            "The shortest minimiser is the one at right angles to each direction $v$ in that family: $vᵀw = 0$."
+        )
         letters, N = voice.free_letters(len(system.free)), system.null_basis
         if len(letters) <= 4 and self.is_by_hand:
             lines = voice.field.times(N.transpose(), solved(system).hstack(N)).to_list()

@@ -12,6 +12,7 @@ from exact_lsq.document import Block, Display
 from exact_lsq.explain.voice import SHOWN_ROWS, Voice
 from exact_lsq.maths import Grid, Math
 from exact_lsq.read.linear import coefficients
+from exact_lsq.read.vocabulary import USUAL_UNKNOWNS, stem_of
 
 
 def statement(voice: Voice) -> Iterator[Block]:
@@ -69,6 +70,9 @@ def _equations(voice: Voice) -> Iterator[Block]:
     problem, written = voice.problem, as_written(voice)
     yield voice.say("The unknown{} {}:", " is" if problem.p == 1 else "s are", voice.in_words(voice.unknowns))
     yield Display(maths.stacked(written))
+    usual = [name for name in problem.unknowns if stem_of(name) in set(USUAL_UNKNOWNS)]
+    if 0 < len(usual) < problem.p and not voice.field.parameters:
+        yield voice.say("If the other letters are parameters, say so with --unknowns {}.", ",".join(usual))
     if problem.y is None:
         yield voice.say("Their coefficients make the rows of $X$:")
         return

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from sympy.polys.matrices import DomainMatrix
 
@@ -14,6 +15,9 @@ from exact_lsq.explain import arithmetic
 from exact_lsq.explain.statement import equation
 from exact_lsq.explain.voice import SHOWN_COLUMNS, Voice
 from exact_lsq.maths import Fenced, Math, Words
+
+# Of all the denominators in a family that is written inside a sentence; beyond this, decimals stand in.
+LONGEST_INLINE_BITS = 400
 
 
 def _equation_label(i: int) -> Math:
@@ -68,6 +72,9 @@ def read_off(voice: Voice, system: System, solution: DomainMatrix) -> Iterator[B
 
 
 def whole_set(voice: Voice, name: Math, point: DomainMatrix, directions: DomainMatrix, *, inline: bool = False) -> Math:
+    entries = point.to_list_flat() + directions.to_list_flat() if inline and voice.field.is_rational else []
+    if sum(entry.denominator.bit_length() for entry in entries) > LONGEST_INLINE_BITS and voice.style.steps != "full":
+        voice = replace(voice, leads_with_decimals=True)
     return maths.row(
         name, arithmetic.sign_for(voice, point, directions), arithmetic.family(voice, point, directions, inline=inline)
     )

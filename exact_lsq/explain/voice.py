@@ -29,7 +29,10 @@ READABLE_BITS, LEADING_BITS = 100, 20
 # A tuple that would repeat a denominator over this many bits in all has it in front instead.
 LONG_TUPLE_BITS = 45
 # A number that was typed as a decimal, or comes from such numbers, stays one up to this many places.
-DECIMAL_PLACES = 10
+DECIMAL_PLACES = 22
+
+# Letters that the sentences use, and what to use instead if the problem has its own meaning for one.
+_STOCK_LETTERS = {"r": "eρ", "v": "uq", "c": "κm", "z": "uq", "U": "CB", "V": "RD"}
 
 
 @dataclass(frozen=True)
@@ -63,8 +66,8 @@ class Voice:
         X, w, y = map(maths.name, self.style.names or usual)
         w = Name(self.spare("wcβ")) if w.letters in self.reserved else w
         hats = {"ŵ": Name(w.letters, w.index, hat=True), "ŷ": Name(y.letters, y.index, hat=True)}
-        others = {"r": Name(self.spare("reρ")), "v": Name(self.spare("vuq")), "P_X": Name("P", X.letters + X.index)}
-        return {"X": X, "w": w, "y": y, **hats, **others}
+        stock: dict[str, Math] = {letter: Name(self.spare(letter + others)) for letter, others in _STOCK_LETTERS.items()}
+        return stock | {"X": X, "w": w, "y": y, **hats, "P_X": Name("P", X.letters + X.index)}
 
     def indexed(self, letter: str, count: int, first: int = 1) -> list[Math]:
         stem = self.letters.get(letter, Name(letter))

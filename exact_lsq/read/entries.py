@@ -45,8 +45,10 @@ def _row(line: list[Statement | Token], source: Source, bracket: str, *, spaced:
             if len(item.sides) > 1:
                 raise source.error(item, "an equation cannot be an entry of a matrix")
             side = item.sides[0]
-            splits = bracket in {"", "["} or (
-                not row.has_commas and (_has_gap_number(side) or (spaced and bracket == "("))
+            splits = (
+                bracket == ""
+                or (bracket == "[" and not (row.has_commas and source.is_python))
+                or (not row.has_commas and (_has_gap_number(side) or (spaced and bracket == "(")))
             )
             cells = spaced_entries(side, bracket) if splits and not in_cells else [side]
             row.cells += cells

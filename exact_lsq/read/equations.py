@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import pairwise
+from typing import TypeAlias
 
-from sympy import Expr, Symbol
+from sympy import Expr
 
 from exact_lsq import limits
 from exact_lsq.algebra.choose import natural_order
@@ -15,53 +17,83 @@ from exact_lsq.read import entries
 from exact_lsq.read.arithmetic import as_array
 from exact_lsq.read.array import Array, Written
 from exact_lsq.read.linear import NotLinear, coefficients
-from exact_lsq.read.source import Placed
-from exact_lsq.read.syntax import Statement
+from exact_lsq.read.syntax import Statement, Sum
 from exact_lsq.read.values import Reader
 from exact_lsq.read.vocabulary import GREEK, USUAL_UNKNOWNS, stem_of
 
+Equation: TypeAlias = tuple[Expr, Expr]
+
 
 def read_system(statements: list[Statement], reader: Reader, chosen: Sequence[str]) -> Written:
-    equations = [equation for statement in statements for equation in _equations(statement, reader)]
-    limits.ROWS.check(len(equations))
+    placed = [(pair, statement) for statement in statements for pair in _equations(statement, reader)]
     listed = _listed_unknowns(statements[0], reader) if len(statements) == 1 else []
-    unknowns = [Symbol(name) for name in chosen] or listed or _unknowns(equations, reader)
-    limits.COLUMNS.check(len(unknowns))
-    if not unknowns:
-        raise reader.source.error(statements[0], "these equations have no unknowns")
-    if missing := [name for name in chosen if Symbol(name) not in reader.names]:
+    names = list(reader.names)
+
+    def blame(i: int, cause: str) -> InputError:
+        return reader.source.error(placed[i][1], cause)
+
+    written = system_of([pair for pair, _ in placed], names, chosen or [s.name for s in listed], reader.divisors, blame)
+    return replace(written, equations=()) if listed else written
+
+
+def system_of(
+    equations: Sequence[Equation],
+    names: Sequence[Expr],
+    chosen: Sequence[str],
+    divisors: Sequence[Expr],
+    blame: Callable[[int, str], InputError],
+) -> Written:
+    """`chosen` are the unknowns, if the writer has said which they are."""
+    limits.ROWS.check(len(equations))
+    limits.COLUMNS.check(len(names))
+    by_name = {symbol.name: symbol for symbol in names}
+    if missing := [name for name in chosen if name not in by_name]:
         raise InputError(f"the unknown {missing[0]} is not in the equations")
+    unknowns = [by_name[name] for name in chosen] or _unknowns(equations, names, divisors)
+    if not unknowns:
+        raise blame(0, "these equations have no unknowns")
     rows = []
-    for left, right, place in equations:
+    for i, (left, right) in enumerate(equations):
         try:
             rows.append(_row(left, right, unknowns))
         except NotLinear as error:
             cause = f"the term {error.term} is not linear in the unknowns {', '.join(map(str, unknowns))}"
-            raise reader.source.error(place, cause.replace("**", "^")) from None
-    if any(divisor.free_symbols & set(unknowns) for divisor in reader.divisors):
+            is_guess = not chosen and any(stem_of(s.name) not in set(USUAL_UNKNOWNS) for s in unknowns)
+            raise blame(i, cause.replace("**", "^") + "; if some are parameters, use --unknowns" * is_guess) from None
+    if any(divisor.free_symbols & set(unknowns) for divisor in divisors):
         raise InputError("dividing by an unknown is not linear")
     X, y = Array([row[:-1] for row in rows]), Array([[-row[-1]] for row in rows])
-    written = () if listed else tuple((left, right) for left, right, _ in equations)
-    return Written(X, y, unknowns=tuple(symbol.name for symbol in unknowns), equations=written)
+    return Written(X, y, unknowns=tuple(symbol.name for symbol in unknowns), equations=tuple(equations))
 
 
 def _row(left: Expr, right: Expr, unknowns: Sequence[Expr]) -> list[Expr]:
     return [a - b for a, b in zip(coefficients(left, unknowns), coefficients(right, unknowns), strict=True)]
 
 
-def _equations(statement: Statement, reader: Reader) -> list[tuple[Expr, Expr, Placed]]:
+def _equations(statement: Statement, reader: Reader) -> list[Equation]:
     """An equation between vectors is one for each entry."""
     if len(statement.sides) == 1:
         around = reader.source.text[max(0, statement.start - 2) : statement.end + 2]
         hint = "; write numbers without commas, such as 1000 or 1.5" * bool(re.search(r"\d,\d", around))
         raise reader.source.error(statement, f"this is not an equation: it has no equals sign{hint}")
-    sides = [as_array(reader.sum(side)) for side in statement.sides]
+    sides = [as_array(reader.sum(side)) for side in _sides(statement, reader)]
     length = max(len(side.entries) for side in sides)
     vectors = [side.entries * length if side.entries == [0] else side.entries for side in sides]
     if not all(side.is_vector for side in sides) or any(len(vector) != length for vector in vectors):
         sizes = " and ".join(counted(len(side.entries), "entry", "entries") for side in sides)
         raise reader.source.error(statement, f"the sides must be vectors of one length, but they have {sizes}")
-    return [(a, b, statement) for left, right in pairwise(vectors) for a, b in zip(left, right, strict=True)]
+    return [pair for left, right in pairwise(vectors) for pair in zip(left, right, strict=True)]
+
+
+def _sides(statement: Statement, reader: Reader) -> Sequence[Sum]:
+    """In MATLAB's `eqn1 = x + y == 3`, the first is only a label. In `x + y = 3 x - y = 1`, a separator is missing."""
+    first, *middle, _ = statement.sides
+    if len(middle) == 1 and first.name and "==" in reader.source.text[middle[0].end : statement.end]:
+        return statement.sides[1:]
+    for side in middle:
+        if any(len(entries.spaced_entries(Sum((term,)))) > 1 for term in side.terms):
+            raise reader.source.error(side, "two equations seem to run together here; separate them by a semicolon")
+    return statement.sides
 
 
 def _listed_unknowns(statement: Statement, reader: Reader) -> list[Expr]:
@@ -75,14 +107,13 @@ def _listed_unknowns(statement: Statement, reader: Reader) -> list[Expr]:
     return []
 
 
-def _unknowns(equations: list[tuple[Expr, Expr, Placed]], reader: Reader) -> list[Expr]:
+def _unknowns(equations: Sequence[Equation], found: Sequence[Expr], divisors: Sequence[Expr]) -> list[Expr]:
     """Every name, unless that makes the equations non-linear: then x, y, z, w and their subscripted forms."""
-    names = sorted(reader.names, key=lambda symbol: unknown_order(symbol.name))
-    limits.COLUMNS.check(len(names))
+    names = sorted(found, key=lambda symbol: unknown_order(symbol.name))
     try:
-        for left, right, _ in equations:
+        for left, right in equations:
             _row(left, right, names)
-        if not any(divisor.free_symbols for divisor in reader.divisors):
+        if not any(divisor.free_symbols for divisor in divisors):
             return names
     except NotLinear:
         pass

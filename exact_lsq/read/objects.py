@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import numbers as abstract
+import re
 import struct
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from itertools import starmap
 from typing import Any
 
 from flint import fmpq, fmpz, fmpz_mat
-from sympy import Basic, Expr, Float, MatrixBase, Pow
+from sympy import Basic, Eq, Expr, Float, MatrixBase, Pow
 
 from exact_lsq import limits
 from exact_lsq.algebra.columns import Column, Columns
@@ -20,6 +21,8 @@ from exact_lsq.errors import InputError
 from exact_lsq.problem import Integers
 from exact_lsq.read import numbers
 from exact_lsq.read.array import Array, Entry, Written, ragged
+from exact_lsq.read.equations import system_of
+from exact_lsq.read.vocabulary import is_word
 from exact_lsq.read.written import read_written
 
 # From this many entries on, the time saved on XᵀX repays the import of NumPy.
@@ -61,9 +64,20 @@ class Converter:
     divisors: list[Expr] = field(default_factory=list)
     names: set[Expr] = field(default_factory=set)
 
-    def written(self, given: Any) -> Written:
-        array = self._array(given)
-        return Written(array, decimal=self.decimal, divisors=tuple(self.divisors), names=frozenset(self.names))
+    def written(self, given: Any, unknowns: Sequence[str] = ()) -> Written:
+        items = list(given) if isinstance(given, list | tuple) else [given]
+        if items and all(isinstance(item, str) and "=" in item for item in items):
+            return read_written("\n".join(items), unknowns)
+        is_system = items and all(isinstance(item, Eq) for item in items)
+        written = self._system(items, unknowns) if is_system else Written(self._array(given))
+        return replace(written, decimal=self.decimal, divisors=tuple(self.divisors), names=frozenset(self.names))
+
+    def _system(self, equations: Sequence[Eq], unknowns: Sequence[str]) -> Written:
+        pairs = [(self._expression(one.lhs), self._expression(one.rhs)) for one in equations]
+        names = list(set().union(*(one.free_symbols for one in equations)))
+        return system_of(
+            pairs, names, unknowns, self.divisors, lambda i, cause: InputError(f"equation {i + 1}: {cause}")
+        )
 
     def _array(self, given: Any) -> Array:
         if isinstance(given, MatrixBase):
@@ -71,8 +85,13 @@ class Converter:
         items = _items(given)
         if items is None:
             return Array([[self.entry(given, "the input")]], "list")
-        if items and all(isinstance(item, MatrixBase) and item.cols == 1 for item in items):
-            return Array(self._rows([list(item) for item in items], "vector").transposed.rows, "vectors")
+        shapes: set[Any] = {getattr(item, "shape", ()) for item in items[: limits.COLUMNS.most + 1]}
+        if shapes and all(len(shape) == 2 and 1 in shape for shape in shapes):  # a list of columns, or of rows
+            flat = [
+                list(item.flat() if isinstance(item, MatrixBase) else column_values(item.ravel())) for item in items
+            ]
+            is_columns = all(shape[1] == 1 for shape in shapes)
+            return Array(self._rows(flat, "vector").transposed.rows, "vectors") if is_columns else self._rows(flat)
         if not items or _items(items[0]) is None:
             return Array(self._rows([items]).rows, "tuple")
         rows = [_items(item) for item in items]
@@ -132,7 +151,8 @@ class Converter:
 
     def _text(self, text: str) -> Entry:
         written = read_written(text if numbers.number(text.strip()) is not None else f"{{{text}}}")
-        if written.X.shape != (1, 1) or written.y is not None:
+        is_label = any(is_word(name.name) for name in written.names) or re.search(r"\d([-/])\d+\1\d", text)
+        if written.X.shape != (1, 1) or written.y is not None or is_label:
             raise InputError(f"{text!r} is not one number")
         self.decimal = self.decimal or written.decimal
         self.divisors += written.divisors

@@ -17,6 +17,8 @@ def plain_array(text: str) -> Array | None:
     if not _PLAIN.fullmatch(text) or re.search(r"\t *\t|^ *\t|\t *$", text, re.MULTILINE):
         return None
     text = text.strip()
+    if ";;" in text or "..." in text or (re.search(r";.*\d.*\n", text[:10_000]) and re.search(r"\d,\d", text)):
+        return None
     nested = text.startswith("[[") and text.endswith("]]")
     if nested:
         lines = _BETWEEN_LISTS.split(text[2:-2])

@@ -63,14 +63,17 @@ def _written(given: Any, unknowns: Sequence[str], role: str) -> Written:
     try:
         if isinstance(given, os.PathLike):
             given = files.read_text(Path(given))
-        return read_written(given, unknowns) if isinstance(given, str) else objects.Converter().written(given)
+        return read_written(given, unknowns) if isinstance(given, str) else objects.Converter().written(given, unknowns)
     except InputError as error:
         raise type(error)(f"in {role}: {error}" if role else str(error)) from None
 
 
 def _joined(first: Written, second: Written) -> Written:
     if first.y is not None or first.X.bar is not None or second.y is not None:
-        raise InputError("y is given twice: one input already holds a whole problem")
+        raise InputError("y is given twice: one input already holds a whole problem. To name unknowns, use unknowns=")
+    symbols = second.X.entries if first.X.is_flat else []
+    if symbols and all(isinstance(s, Symbol) and any(as_expr(e).has(s) for e in first.X.entries) for s in symbols):
+        raise InputError("this looks like expressions and their unknowns; give equations, such as [Eq(x + y, 3), …]")
     return replace(
         first,
         y=second.X,
@@ -174,6 +177,7 @@ def _rational_matrix(array: Array) -> DomainMatrix | None:
 def _symbolic_matrices(arrays: list[Array], divisors: Sequence[Expr], field: Field) -> list[DomainMatrix | None]:
     if not field.is_rational:
         limits.SYMBOLIC_ENTRIES.check(len(arrays[0].entries))
+        limits.RADICAL_WORK.check(len(arrays[0].entries) * min(arrays[0].shape) * field.radical_degree**2)
     try:
         for divisor in divisors:
             field.divide(field.domain.one, field.element(divisor))

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 from exact_lsq.errors import InputError, pointing
@@ -27,6 +29,11 @@ class Source:
 
     def error(self, place: Placed, cause: str, kind: type[InputError] = InputError) -> InputError:
         return kind(pointing(self.text, place.start, place.end, cause))
+
+    @cached_property
+    def is_python(self) -> bool:
+        """In Python's lists only commas separate entries."""
+        return bool(re.search(r"\[\s*\[|(?:array|Matrix)\(", self.text))
 
     def at(self, place: Placed) -> str:
         """The text at a place, shortened for quoting."""

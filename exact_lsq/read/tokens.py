@@ -30,7 +30,7 @@ class Token:
 
 def prepared(raw: list[Token], source: Source, known: Sequence[str]) -> list[Token]:
     tokens = [token for one in _paired_sizes(raw) for token in _classified(one, source, known)]
-    tokens = _named(_unwrapped(_bracketed(tokens, source)), source)
+    tokens = _split_pairs(_indexed(_named(_unwrapped(_bracketed(tokens, source)), source)), known)
     return _scaled_output(_separated(_single_arguments(tokens)))
 
 
@@ -82,7 +82,7 @@ def _classified(token: Token, source: Source, known: Sequence[str]) -> list[Toke
 def _unreadable(kind: str, text: str) -> str:
     if kind == "DOTS":
         return f"the dots {text} leave entries out; write every entry"
-    if text in {"<", ">", "≤", "≥", "≠", "!", "\\le", "\\ge", "\\leq", "\\geq", "\\neq", "\\ne", "\\lt", "\\gt"}:
+    if text in {"<", ">", "≤", "≥", "≠", "\\le", "\\ge", "\\leq", "\\geq", "\\neq", "\\ne", "\\lt", "\\gt"}:
         return f"{text} makes an inequality, and only equations can be solved"
     if kind == "MACRO":
         return f"unknown macro {text}; write out what it stands for"
@@ -93,16 +93,16 @@ def _letters(token: Token, source: Source) -> list[Token]:
     """Three or more letters make a word; two that end in x, y, z or w make a product."""
     name = vocabulary.spelled(token.value)
     stem = vocabulary.stem_of(name)
-    if stem.lower() in {"nan", "inf", "infinity"}:
+    if re.fullmatch(r"(?:sin|cos|tan|log|ln|exp|sqrt|pi)[xyzw]", stem):
+        raise source.error(token, f"{stem} could be one name or two: write {stem[:-1]}({stem[-1]})")
+    if stem.lower() in {"nan", "inf", "infinity"} or stem in {"NA", "None", "True", "False", "missing"}:
         raise source.error(token, f"{token.value} is not a finite number")
     if stem in {"Column", "Columns"} and re.match(r" +\d", source.text[token.end : token.end + 9]):
         raise source.error(token, "this matrix was printed in blocks of columns; print it with mat2str instead")
     if name == "S" and re.match(r"\(-?\d+\)", source.text[token.end : token.end + 60]):
         return [token.becoming("FUNCTION", "same")]
-    if len(stem) == 2 and stem[1] in USUAL_UNKNOWNS:
-        middle = token.start + 1
-        return [Token("NAME", name[0], token.start, middle), Token("NAME", name[1:], middle, token.end)]
-    return [token.becoming("NAME", name)]
+    token = token.becoming("NAME", name)
+    return _halves(token) if len(stem) == 2 and stem[1] in USUAL_UNKNOWNS else [token]
 
 
 def _bracketed(tokens: list[Token], source: Source) -> list[Token]:
@@ -214,6 +214,36 @@ def _named(tokens: list[Token], source: Source) -> list[Token]:
     return out
 
 
+def _indexed(tokens: list[Token]) -> list[Token]:
+    """x(1) and x[1], as programs write them, are x₁."""
+    out: list[Token] = []
+    for token in tokens:
+        out.append(token)
+        if token.type == "CLOSE" and [one.type for one in out[-4:-1]] == ["NAME", "OPEN", "NUMBER"]:
+            name, opener, index = out[-4:-1]
+            is_argument = out[-5:-4] and out[-5].type in {"FRACTION", "POWER"}
+            if name.end == opener.start and opener.value in "([" and index.value.isdigit() and name.value.isalpha():
+                out[-4:] = (
+                    out[-4:]
+                    if is_argument or name.value == "pi"
+                    else [Token("NAME", name.value + index.value, name.start, token.end)]
+                )
+    return out
+
+
+def _split_pairs(tokens: list[Token], known: Sequence[str]) -> list[Token]:
+    """`kb` is k times b, if either of them also stands alone."""
+    names = {token.value for token in tokens if token.type == "NAME"}
+    pairs = {name for name in names - set(known) if len(stem := vocabulary.stem_of(name)) == 2 and stem not in GREEK}
+    products = {name for name in pairs if name[0] in names or name[1:] in names}
+    return [part for token in tokens for part in (_halves(token) if token.value in products else [token])]
+
+
+def _halves(token: Token) -> list[Token]:
+    middle = token.start + 1
+    return [Token("NAME", token.value[0], token.start, middle), Token("NAME", token.value[1:], middle, token.end)]
+
+
 def _single_arguments(tokens: list[Token]) -> list[Token]:
     """In \\frac34 each digit is an argument, as TeX reads it."""
     out: list[Token] = []
@@ -252,7 +282,7 @@ def _separated(tokens: list[Token]) -> list[Token]:
             if not (after_value and _starts_equation(tokens, i + 1)):
                 continue
             token = token.becoming("SEPARATOR", ",")
-        elif after_value and _starts_definition(out[statement : statement + 2], out[-1], tokens[i : i + 2]):
+        elif after_value and token.type == "NAME" and _starts_definition(out[statement:], tokens[i : i + 2]):
             out.append(Token("SEPARATOR", ",", token.start, token.start))
             statement, has_relation = len(out), False
         out.append(token)
@@ -296,10 +326,12 @@ def _starts_equation(tokens: list[Token], start: int) -> bool:
     return False
 
 
-def _starts_definition(beginning: list[Token], last: Token, ahead: list[Token]) -> bool:
-    """`A = [1 2] b = [3]` holds two definitions, with only a space between them."""
-    both = all([token.type for token in pair] == ["NAME", "RELATION"] for pair in (beginning, ahead))
-    return both and last.type in {"NUMBER", "CLOSE"} and last.end < ahead[0].start
+def _starts_definition(statement: list[Token], ahead: list[Token]) -> bool:
+    """`A = [1 2] b = [3]` holds two definitions, with only a space between them. `x = A^-1 b = …` holds one."""
+    if not all([token.type for token in pair] == ["NAME", "RELATION"] for pair in (statement[:2], ahead)):
+        return False
+    is_apart = statement[-1].type in {"NUMBER", "CLOSE"} and statement[-1].end < ahead[0].start
+    return is_apart and not any(token.type == "POWER" for token in statement[-5:])
 
 
 def _scaled_output(tokens: list[Token]) -> list[Token]:

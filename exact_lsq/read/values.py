@@ -18,7 +18,7 @@ from exact_lsq.read.entries import Row, is_number
 from exact_lsq.read.source import Placed, Source, Span
 from exact_lsq.read.syntax import Block, Call, Group, Node, Sum, Term
 from exact_lsq.read.tokens import Token
-from exact_lsq.read.vocabulary import is_word
+from exact_lsq.read.vocabulary import is_word, stem_of
 
 _ELEMENTARY = {*scalars.ELEMENTARY, "log10", "log2"}
 
@@ -35,6 +35,7 @@ class Reader:
     divisors: list[Expr] = field(default_factory=list)
     # Text such as 1/2x has one linear reading if x is an unknown, and two otherwise: x, its place, and what to say.
     doubts: dict[Expr, tuple[Placed, str]] = field(default_factory=dict)
+    scientific: list[Placed] = field(default_factory=list)
     has_decimals: bool = False
     power_digits: float = 0
 
@@ -42,6 +43,9 @@ class Reader:
         for factor, (place, cause) in self.doubts.items():
             if not factor.free_symbols & set(unknowns):
                 raise self.source.error(place, cause)
+        if self.scientific and any(stem_of(symbol.name) == "e" for symbol in self.names):
+            cause = "e is also a name here, so this is ambiguous: write E for a power of ten, or * before the name"
+            raise self.source.error(self.scientific[0], cause)
 
     def at(self, place: Placed, compute: Callable[..., Value], *arguments: object, **options: object) -> Value:
         """Compute, and point any error at the place."""
@@ -76,14 +80,24 @@ class Reader:
             (before_operator, before), (operator, node) = term.factors[k - 1 : k + 1]
             factor = self.node(node)
             if operator == "/":
+                if self.source.is_python and "//" in self.source.text[before.end : node.start]:
+                    raise self.source.error(node, "// rounds down in Python and makes a fraction in Julia; write /")
                 value = self._divided(value, factor, node)
             elif not operator and self._is_mixed_number(term, k):
                 value = self.scalar(value, before) + self.scalar(factor, node)
             else:
                 if not operator:
                     self._note_doubt(before_operator, before, node, factor)
+                elif isinstance(value, Array) and isinstance(factor, Array):
+                    self._refuse_entrywise(before, node)
                 value = self.at(node, multiplied, value, factor)
         return multiplied(S.NegativeOne, value) if term.negative else value
+
+    def _refuse_entrywise(self, left: Node, right: Node) -> None:
+        between = Span(left.end, right.start)
+        is_list = self.source.text.startswith(("array", "{"), right.start) and "*" in self.source.at(between)
+        if is_list or ".*" in self.source.at(between):
+            raise self.source.error(between, "this multiplies entry by entry in its own language; give the result")
 
     def _divided(self, value: Value, divisor: Value, place: Placed) -> Value:
         divisor = self.scalar(divisor, place)
@@ -97,8 +111,7 @@ class Reader:
         both, whole = Span(before.start, node.end), self.source.at(before)
         if is_number(before) and isinstance(node, Token) and node.type == "VULGAR" and k == 1 and whole.isdigit():
             return True
-        if _is_word(before) and isinstance(node, Token) and node.type == "NAME" and not self.in_model:
-            raise self.source.error(both, "this looks like prose; give the mathematics alone, or write * to multiply")
+        self._refuse_stray_text(before, node)
         after = term.factors[k + 1 : k + 2]
         if is_number(before) and is_number(node) and after and after[0][0] == "/":
             both = Span(before.start, after[0][1].end)
@@ -109,6 +122,16 @@ class Reader:
         part = self.source.at(Span(node.start, both.end))
         readings = f"write ({whole} + {part}) for the mixed number, or {whole}*{part} for the product"
         raise self.source.error(both, f"{self.source.at(both)} is ambiguous: {readings}")
+
+    def _refuse_stray_text(self, before: Node, node: Node) -> None:
+        both, is_tight = Span(before.start, node.end), before.end == node.start
+        is_function = (_is_word(before) or self.source.at(before) == "Eq") and isinstance(node, Group) and is_tight
+        if is_function and not self.keeps_decimals:
+            raise self.source.error(before, f"unknown function {self.source.at(before)}; write out its result")
+        if _is_word(before) and isinstance(node, Token) and node.type == "NAME" and not self.in_model:
+            raise self.source.error(both, "this looks like prose; give the mathematics alone, or write * to multiply")
+        if not is_tight and re.fullmatch(r"[(\[]\d\d?[)\]]", self.source.at(node)):
+            raise self.source.error(node, "this could be the equation's number or a factor; remove it, or write *")
 
     def _note_doubt(self, before_operator: str, before: Node, node: Node, factor: Value) -> None:
         """Remember a juxtaposition that has two readings, unless `factor` turns out to hold an unknown."""
@@ -125,7 +148,7 @@ class Reader:
             cause, factor = brackets, S.One
         elif _is_bare_call(before, {"root2", "root3"}) and not isinstance(node, Call) and first[0] != "\\":  # √2k
             cause = brackets
-        elif is_number(before) and re.search(r"e[-+]\d+$", first) and (second in "defg" or Symbol("e") in self.names):
+        elif is_number(before) and re.search(r"e[-+]\d+$", first) and second in "defg":
             cause, factor = (
                 f"{first}{second} is ambiguous: write {first}*{second}, or put spaces around the sign",
                 S.One,
@@ -141,6 +164,8 @@ class Reader:
             return self._call(node)
         if node.type == "NAME":
             return self._name(node)
+        if "e" in node.value:
+            self.scientific.append(node)
         return self.at(node, scalars.vulgar if node.type == "VULGAR" else self._number, node.value)
 
     def _name(self, node: Token) -> Value:
@@ -156,6 +181,7 @@ class Reader:
 
     def _number(self, text: str) -> Expr:
         text = text.replace("*^", "e").replace("−", "-").removesuffix(".")
+        text = text if text.isdigit() else re.sub(r"\\,|\s", "", text)  # thin spaces between thousands
         value = numbers.number(text)
         if value is None:
             raise InputError("cannot read this number")
@@ -213,6 +239,7 @@ class Reader:
             case [Expr(is_Integer=True) as n, Expr(is_Integer=True) as p, Array(is_flat=True) as array]:
                 if n * p == len(array.entries) and p > 0:
                     return Array([array.entries[i : i + p] for i in range(0, n * p, p)])
+                raise self.source.error(argument, f"{len(array.entries)} entries do not make a {n} × {p} matrix")
         return self.node(argument)
 
     def _power(self, call: Call) -> Value:

@@ -9,8 +9,8 @@ from dataclasses import replace
 from sympy import Symbol
 
 from exact_lsq import limits
-from exact_lsq.errors import InputError
-from exact_lsq.read import entries, syntax
+from exact_lsq.errors import InputError, LimitError
+from exact_lsq.read import entries, pasted, syntax
 from exact_lsq.read.arithmetic import as_array
 from exact_lsq.read.array import Array, Written
 from exact_lsq.read.equations import read_system
@@ -27,32 +27,21 @@ def read_written(text: str, unknowns: Sequence[str] = ()) -> Written:
     text = text.replace("\r\n", "\n").replace("\r", "\n").removeprefix("\ufeff")
     if not text.strip():
         raise InputError("the input is empty")
+    pasted.check_cells(Source(text))
     if plain := plain_array(text):
         return Written(plain, decimal="." in text or "e" in text.lower())
-    # np.matrix('1 2; 3 4') holds MATLAB's notation in quotes.
-    source = Source(re.sub(r"""(?<=matrix\()['"]([^'"]*)['"](?=\))""", r"[\1]", text))
-    _refuse_empty_cells(source)
-    reader = Reader(source)
-    block = syntax.parse(source, [name for name in unknowns if len(name) > 1 and name.isalpha()])
-    written = _interpreted(block, reader, unknowns)
+    limits.FORMULA_CHARACTERS.check(len(text))
+    reader = Reader(pasted.tidied(text))
+    try:
+        block = syntax.parse(reader.source, [name for name in unknowns if len(name) > 1 and name.isalpha()])
+        written = _interpreted(block, reader, unknowns)
+    except RecursionError:
+        raise LimitError("too deep: roots, powers or transposes are nested past the limit") from None
     reader.settle([Symbol(name) for name in written.unknowns])
     _refuse_imaginary(reader, written)
     _refuse_header(reader, written)
     divisors, names = tuple(reader.divisors), frozenset(reader.names)
     return replace(written, decimal=reader.has_decimals, divisors=divisors, names=names)
-
-
-def _refuse_empty_cells(source: Source) -> None:
-    """In cells pasted from a spreadsheet, a blank would otherwise shift its neighbours left."""
-    lines = [found for found in re.finditer(r".+", source.text) if found[0].strip()]
-    cells = [found[0].split("\t") for found in lines]
-    if len({len(row) for row in cells}) > 1 or re.search(r"[\\=\[]", source.text):
-        return
-    for j, column in enumerate(zip(*cells, strict=True)):
-        blank = [i for i, cell in enumerate(column) if not cell.strip()]
-        if 0 < len(blank) < len(column):
-            start = lines[blank[0]].start() + len("\t".join(cells[blank[0]][:j]))
-            raise source.error(Span(start, start + 1), f"the cell in row {blank[0] + 1}, column {j + 1} is empty")
 
 
 def _refuse_header(reader: Reader, written: Written) -> None:
@@ -61,7 +50,8 @@ def _refuse_header(reader: Reader, written: Written) -> None:
     names = [str(entry) for entry in first if entry.is_Symbol]
     is_table = rest and len(names) == len(first) > 1 and all(entry.is_Rational for row in rest for entry in row)
     has_own_line = not re.search(r"[;\[\\=]", reader.source.text)
-    if is_table and has_own_line and any(is_word(name) or stem_of(name) in {"x", "y"} for name in names):
+    is_telling = "\t" in reader.source.text or any(is_word(name) or stem_of(name) in {"x", "y"} for name in names)
+    if is_table and has_own_line and is_telling:
         cause = "the first row looks like a header: remove it, or use fit; for parameters, put the matrix in [ ]"
         raise reader.source.error(reader.names[first[0]], cause)
 
@@ -179,7 +169,7 @@ def _assigned(named: dict[str, Array]) -> Written:
         raise InputError(f"expected one matrix and one vector, but found {', '.join(named)}")
     indexed = [name for name in named if stem_of(name) != name]
     others = [name for name in named if name not in indexed]
-    targets = others if indexed else [name for name in others if name == "y" or (name == "b" and "a" not in named)]
+    targets = others if indexed else [name for name in others if {"y": "x", "b": "a"}.get(name, name) not in named]
     y = named.pop(targets[0]) if len(targets) == 1 else None
     lengths = {name: len(array.entries) for name, array in named.items()}
     if len(set(lengths.values())) > 1:

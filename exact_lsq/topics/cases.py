@@ -15,7 +15,7 @@ from exact_lsq import limits
 from exact_lsq.algebra.cases import Branch, Splitter, divisors, shared_steps
 from exact_lsq.algebra.factoring import Polynomial
 from exact_lsq.algebra.region import Region
-from exact_lsq.document import Block, Document, Line, Paragraph, Section
+from exact_lsq.document import Block, Display, Document, Line, Paragraph, Section
 from exact_lsq.errors import LimitError
 from exact_lsq.explain import conditions, rows
 from exact_lsq.explain.conditions import Condition
@@ -167,14 +167,17 @@ class Cases(Checkable):
         blocks: list[Block] = [
             voice.show(self.general.eliminated + " = {}", voice.grid(system.working.start, rows.bar_of(system)))
         ]
-        blocks += rows.told(voice, system, done) if rows.is_told(voice, system) else []
+        if rows.is_told(voice, system):
+            blocks += rows.told(voice, system, done)
+        elif done:
+            blocks += voice.say("Row reduction takes it to"), Display(voice.grid(done[-1].rows, rows.bar_of(system)))
         doubtful = divisors(system, self.whole)
         if not doubtful:
-            blocks.append(voice.say("No pivot can be zero, so the same working holds for every value."))
+            blocks.append(voice.say("No pivot can be zero, so there is only one case."))
             return voice.step("Steps that hold for every value", blocks)
         text = (
             "So far nothing has been divided by anything that could be zero. What comes next depends on whether {} "
-            "is zero, since that decides whether an entry can be a pivot. So the working branches at {}."
+            "is zero, since that decides whether an entry can be a pivot. So the working first branches at {}."
         )
         factors = voice.in_words([voice.number(self.whole.lift(f)) for f in doubtful], "or")
         blocks.append(voice.say(text, factors, self._any_zero(voice, doubtful)))
@@ -186,9 +189,7 @@ class Cases(Checkable):
             title = voice.line("Case: {}", self._spoken(voice, Condition.of(branch.region, self.whole)))
             yield Section(title, tuple(self._case_blocks(branch, voice)), "step")
         if many:
-            note = voice.say(
-                "The other {} cases are worked the same way; --steps full shows them all.", len(self.branches) - 1
-            )
+            note = voice.say("They are worked the same way; --steps full shows them all.")
             yield voice.step("The other cases", [note])
 
     def _case_blocks(self, branch: Branch[Result], shared: Voice) -> Iterator[Block]:

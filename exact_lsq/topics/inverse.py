@@ -96,7 +96,7 @@ class Inverse(Result):
         if self.problem.n == 2:
             yield inverses.determinant(voice, self.system, "X")
             yield voice.say(
-                "The formula for a $2 × 2$ inverse would divide by this. Row reduction shows what goes wrong:"
+                "The formula for a $2 × 2$ inverse would divide by this. Row reduction shows what goes wrong."
             )
         yield from rows.to_echelon(voice, self.system, "[X | I]")
         yield rows.pivot_columns(voice, self.system)

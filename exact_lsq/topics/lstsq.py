@@ -87,7 +87,7 @@ class Lstsq(LeastSquares):
             yield voice.say("No: {}.", systems.contradiction(voice, self.system, self.system.certificate))
         else:
             yield voice.say("No: $rank[X | y] = {} > rank(X)$.", self.rank + 1)
-        yield voice.say("So we look for a minimiser instead: a $w$ that makes $‖y − Xw‖²$ as small as it can be.")
+        yield voice.say("So we look for a minimiser instead, which makes $‖y − Xw‖²$ as small as it can be.")
 
     def _projection(self, voice: Voice) -> Iterator[Block]:
         yield voice.say("Putting the steps together, $ŷ = P_X y$, where $P_X$ projects any vector onto $range(X)$:")

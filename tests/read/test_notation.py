@@ -1,10 +1,11 @@
 import json
 import re
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sympy import Matrix, Rational, Symbol, sqrt, symbols
+from sympy import Eq, Matrix, Rational, Symbol, sqrt, symbols
 
 import exact_lsq
 from exact_lsq import InputError, LimitError
@@ -81,6 +82,15 @@ PROBLEMS = [
     "A =\n 2 -1\n 0 3\n\nb =\n 5\n 6\n",
     "v1 = (2, 0), v2 = (-1, 3), b = (5, 6)",
     "2x - y = 5 and 3y = 6",
+    "2x - y = 5 (1)\n3y = 6 (2)",
+    "1. 2x - y = 5\n2. 3y = 6",
+    "(a) 2x - y = 5\n(b) 3y = 6",
+    r"\begin{align} 2x - y &= 5 && (7) \\ 3y &= 6 \quad \text{(flour)} \end{align}",
+    "2*x(1) - x(2) = 5; 3 x[2] == 6",
+    "syms x y\neqn1 = 2*x - y == 5;\neqn2 = 3*y == 6;",
+    "A = [2 -1; 0 3]; b = [5; 6]; x = A\\b",
+    ">>> A = np.array([[2, -1],\n...     [0, 4 -1]])\n>>> b = np.array([5, 6])\n>>> x = np.linalg.solve(A, b)",
+    "<2, 0>, <-1, 3>, <5, 6>",
     "2x = 5 + y; 0x + 3y = 6.",
     "2(x - 1) - y = 3\n3[y - 1] = 3",
     "{2x - y == 5, 3 y == 6}",
@@ -177,6 +187,19 @@ def test_unknowns_can_be_chosen_and_ordered():
         ("1\t\t3\n\t5\t6", "row 2, column 1 is empty"),
         ("x1,x2,y\n1,2,3", "looks like a header"),
         ("Solve for x + y = 1", "prose"),
+        ("x + y = 3 (2)", "equation's number"),
+        ("x + y = 3 x - y = 1", "run together"),
+        ("2e1 + 3e2 = 5; e1 = e2", "e is also a name"),
+        ("a + kb = 1; ka + b = 2", "--unknowns"),
+        ("np.diag([1, 2])", "unknown function diag"),
+        ("[1 2; 3 4].*[1 2; 3 4]", "entry by entry"),
+        ("1 000\t2\n3 000\t4", "row 1, column 1 is not one number"),
+        ("1,5;2,5\n3,5;4,5", "decimal comma"),
+        ("[1; 2;; 3; 4]", "Julia"),
+        ("⎡ 2   ⎤\n⎢k   1⎥\n⎢     ⎥\n⎣1   2⎦", "several lines"),
+        ("1 2\n...\n4 5", "leave rows out"),
+        ("\frac12 [1 2]", "raw string"),
+        (r"\begin{bmatrix} 1 & 2 \ -3 & 4 \end{bmatrix}", "two backslashes"),
         ("1,,3", "missing"),
         ("1 2; 3", "row 2 has 1 entry"),
         ("1 | 2 3; 4 5 | 6", "bar in row 2"),
@@ -207,6 +230,25 @@ def test_refusals_name_the_cause(text, cause):
         exact_lsq.solve(text)
 
 
+def test_python_objects():
+    x, y = symbols("x y", positive=True)
+    columns, rows = [np.array([[2], [0]]), np.array([[-1], [3]])], [X.row(0), X.row(1)]
+    given = [([Eq(2 * x, y + 5), Eq(3 * y, 6)],), (["2x - y = 5", "3y = 6"],), (columns, Y), (rows, np.array([5.0, 6]))]
+    assert {(result.X, result.y) for result in (exact_lsq.solve(*one) for one in given)} == {
+        (X.as_immutable(), Y.as_immutable())
+    }
+    for bad in (
+        ([x + y - 3, x - y], [x, y]),
+        ([["2020-01-01", 1]],),
+        ([["cat", 1]],),
+        ([[None, 1]],),
+        ([[1j, 1]],),
+        ([],),
+    ):
+        with pytest.raises(InputError):
+            exact_lsq.solve(*bad)
+
+
 def test_an_error_points_at_the_place():
     with pytest.raises(InputError) as raised:
         exact_lsq.rank("1 2\n3 4/0")
@@ -222,6 +264,10 @@ def test_an_error_points_at_the_place():
         "1" * 20_001,
         "(" * 50 + "1" + ")" * 50,
         "k^1000",
+        "k^24 - 10^100 k - 1",
+        "+".join(f"1/(k+{j})" for j in range(100)),
+        "√" * 2000 + "2",
+        "1" + " " * 9_000_000 + "k",
         "(a+b+c+d+f+g)^20",
         "a b c d e f g h k l m",
         "sqrt(2) sqrt(3) sqrt(5) sqrt(7) sqrt(11)",
