@@ -17,7 +17,7 @@ from exact_lsq.check.said import Chain, Said, entries_of, is_name, variables
 from exact_lsq.check.setting import Setting
 from exact_lsq.document import Line
 from exact_lsq.errors import InputError
-from exact_lsq.formula import Undefined
+from exact_lsq.formula import Apply, Undefined, W, X, Y
 from exact_lsq.read.arithmetic import Value
 from exact_lsq.read.array import Array
 from exact_lsq.read.linear import coefficients
@@ -55,11 +55,33 @@ def _remarked(setting: Setting, said: Said, chain: Chain) -> DomainMatrix | None
         return None
 
 
+def check_label(setting: Setting, said: Said) -> None:
+    """The right value under the name of another quantity is for a person to judge."""
+    if len(said.chains) != 1 or (first := said.chains[0].first) is None:
+        return
+    translator, typed = Translator(setting.result, said.reader), entries_of(said.values[-1])
+    try:
+        formula = translator.canonical(translator.formula(first)) if translator.is_formula(first) else W
+        if formula in (setting.question.formula, W, X, Y) or variables(setting.field, typed):
+            return
+        is_length = isinstance(formula, Apply) and formula.function == "norm" and typed not in ([0], [1])
+        true = [] if is_length else setting.result.values[formula].to_list_flat()
+    except (InputError, Undefined):
+        return
+    if len(true) != len(typed) or agreement.agreement(setting.field, typed, true, fewest=1) == "wrong":
+        raise InputError(f"it is labelled {said.reader.source.at(first)}, which is not the quantity asked for")
+
+
+def is_true_of_vectors(chain: Chain) -> bool:
+    arrays = [value.entries for value in chain.values if isinstance(value, Array)]
+    return len(arrays) == len(chain.values) > 1 and all(entries == arrays[0] for entries in arrays)
+
+
 def best_forms(field: Field, said: Said) -> tuple[Said, Line]:
     """Of "w = exact ≈ decimals" keep the exact value, and say so if another form disagrees with it."""
     chains: list[Chain] = []
     fault: Line = ()
-    for chain in said.chains:
+    for chain in (_after_substitution(field, chain) for chain in said.chains):
         forms = _forms(field, chain)
         best = min(reversed(forms), key=lambda value: agreement.has_decimals(entries_of(value)), default=None)
         if not all(_are_alike(field, form, best) for form in forms if best is not None and form is not best):
@@ -68,6 +90,16 @@ def best_forms(field: Field, said: Said) -> tuple[Said, Line]:
             replace(chain, values=tuple(v for v in chain.values if v is best or all(v is not f for f in forms)))
         )
     return replace(said, chains=tuple(chains)), fault
+
+
+def _after_substitution(field: Field, chain: Chain) -> Chain:
+    """In "y = 5 − 2x = 1", the middle only shows where the value came from."""
+    if len(chain.values) < 3 or not is_name(chain.values[0]):
+        return chain
+    last = variables(field, entries_of(chain.values[-1]))
+    return replace(
+        chain, values=tuple(v for v in chain.values if is_name(v) or variables(field, entries_of(v)) == last)
+    )
 
 
 def _forms(field: Field, chain: Chain) -> list[Value]:

@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import takewhile
 
 from sympy.polys.matrices import DomainMatrix
 
-from exact_lsq.algebra.field import take
+from exact_lsq.algebra.field import Field, take
 from exact_lsq.algebra.system import System, rank_of
 from exact_lsq.check import agreement, chains
 from exact_lsq.check.curves import is_curve
@@ -22,7 +24,7 @@ from exact_lsq.errors import InputError
 from exact_lsq.formula import Undefined, W
 from exact_lsq.read.array import Array
 
-_CONTRADICTION = re.compile(r"[\s,]*0\s*=\s*[-−]?[\d./]*[1-9][\d./]*[\s,.]*")
+CONTRADICTION = re.compile(r"[\s,]*(?:0\s*=\s*[-−]?[\d./]*[1-9][\d./]*|(-?\d+)\s*=\s*(?!\1\b)-?\d+)[\s,.]*")
 _SETS_FREE = re.compile(r"=\s*[A-Za-zα-ω]\w?\s*$")  # w2 = t
 
 
@@ -32,6 +34,7 @@ class Concluder:
     # The latest line for the unknowns that have been solved for, as in back substitution.
     assigned: dict[frozenset[str], str] = field(default_factory=dict)
     is_off: bool = False
+    slipped: DomainMatrix | None = None  # the last equation that was wrong
 
     @property
     def setting(self) -> Setting:
@@ -39,17 +42,38 @@ class Concluder:
 
     def mark(self, text: str, *, is_last: bool) -> Mark:
         said, question = hear(self.setting.result, text), self.setting.question
-        if _CONTRADICTION.fullmatch(said.text):
+        if CONTRADICTION.fullmatch(said.text):
             if not said.claims:
                 return self._contradiction()
             said = replace(said, chains=())
         target = question.target
         if isinstance(target, SolutionSet) and _is_about_unknowns(said) and not is_curve(said, target):
             return self._equations(said, target, is_last=is_last)
+        if not is_last and _is_about_unknowns(said) and self._holds_for_weights(said):
+            return Mark("correct")
         mark = self._answer(said)
         # "No exact solution" is a true remark on the way to least squares, though it is no answer.
-        is_remark = not is_last and not said.chains and all(question.claims[claim] for claim in said.claims)
+        is_remark = not is_last and not said.chains and all(question.claims.get(claim) for claim in said.claims)
         return Mark("correct") if is_remark and mark.status == "wrong" else mark
+
+    def _holds_for_weights(self, said: Said) -> bool:
+        """Questions about spans and independence are worked as a system for the weights, too."""
+        system, field = self.ledger.starts()[0].system, self.setting.field
+        if system.width != self.setting.result.problem.p or not said.chains:
+            return False
+        system = System(field, system.X, field.zeros(system.X.shape[0]) if system.y is None else system.y)
+        try:
+            flat = self._flat(said.typed)
+        except InputError:
+            return False
+        return flat.point is not None and _follows(field, flat.equations(field), system.augmented)
+
+    def _is_given(self, rows: DomainMatrix) -> bool:
+        """Least squares starts from equations that its answer need not satisfy."""
+        problem, field = self.setting.result.problem, self.setting.field
+        given = System(field, problem.X, problem.y).augmented
+        copied = [take(given, [i]) for i in range(problem.n) if _follows(field, take(given, [i]), rows)]
+        return bool(copied) and _follows(field, rows, copied[0].vstack(*copied[1:]))
 
     def _contradiction(self) -> Mark:
         stage, problem = self.ledger.stage, self.setting.result.problem
@@ -127,15 +151,16 @@ class Concluder:
         lefts = [chain.values[0] for chain in said.chains]
         names = frozenset(map(str, lefts) if lefts else said.free)
         mark = self._implied(said, names, target) if lefts else Mark("correct")
-        if all(map(is_name, lefts)):
-            self.assigned = {key: line for key, line in self.assigned.items() if not key & names} | {names: said.typed}
+        names, line = (names, said.typed) if all(map(is_name, lefts)) else _conclusion(said)
+        if line:
+            self.assigned = {key: old for key, old in self.assigned.items() if not key & names} | {names: line}
             self.is_off = self.is_off or mark.status in {"wrong", "follows"}
         if (flat := self._assignments()) is None:
             return mark
         whole = self._answer(hear(self.setting.result, "; ".join(self.assigned.values())))
         if self.is_off and not flat.directions:
             self.ledger.own[W] = flat.exact(self.setting.field)[0]
-        if target.system.count == "zero" and is_last and mark.status == "correct" and not flat.directions:
+        if target.system.count == "zero" and is_last and mark.status == "correct" and not flat.leaves_out:
             return whole  # each value follows from some of the equations, but together they are offered as a solution
         answers: Verdict | None = (
             whole.answers if whole.status != "wrong" else "rounded" if self.is_off and not flat.directions else None
@@ -156,10 +181,9 @@ class Concluder:
             return self._contradiction()
         rows = flat.equations(field)
 
-        def follows_from(base: DomainMatrix) -> bool:
-            return rank_of(base.vstack(rows), field) == rank_of(base, field)
-
-        if follows_from(target.system.augmented):
+        follows_from = partial(_follows, field, rows)
+        gives_values = all(is_name(chain.values[0]) for chain in said.chains)
+        if follows_from(target.system.augmented) or (target.minimising and not gives_values and self._is_given(rows)):
             return Mark("correct")
         has_decimals = agreement.has_decimals(flat.point)
         if has_decimals and judge(self.setting, hear(self.setting.result, "; ".join(lines))).verdict != "wrong":
@@ -169,6 +193,7 @@ class Concluder:
             return Mark("follows")
         if has_decimals and (ledger.has_rounded or self.is_off or any(self._own_systems())):
             raise InputError("with rounding on top of earlier lines, this cannot be judged exactly")
+        self.slipped = rows
         return Mark("wrong", ("This does not follow from the equations.",))
 
     def _own_bases(self, target: SolutionSet) -> Iterator[DomainMatrix]:
@@ -180,7 +205,20 @@ class Concluder:
             sources = [target.system, *([ledger.stage.system] if ledger.stage and ledger.stage.solves_for == W else [])]
             rows = [take(source.augmented, [i]) for source in sources for i in range(source.X.shape[0])]
             systems += [System.of_augmented(field, earlier.vstack(row), target.system.width) for row in rows]
+        if self.slipped is not None:
+            systems.append(System.of_augmented(field, self.slipped, target.system.width))
         return (system.augmented for system in systems if system.count != "zero")
+
+
+def _conclusion(said: Said) -> tuple[frozenset[str], str]:
+    """The unknowns that the end of a line gives, as in "3x = 6, so x = 2", and that part of the line."""
+    tail = list(takewhile(lambda chain: is_name(chain.values[0]), reversed(said.chains)))
+    first = tail[-1].first if tail else None
+    return frozenset(str(chain.values[0]) for chain in tail), said.typed[first.start :] if first else ""
+
+
+def _follows(field: Field, rows: DomainMatrix, base: DomainMatrix) -> bool:
+    return rank_of(base.vstack(rows), field) == rank_of(base, field)
 
 
 def _is_about_unknowns(said: Said) -> bool:

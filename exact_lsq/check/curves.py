@@ -24,14 +24,28 @@ class OutsideModel(Exception):
 def is_curve(said: Said, target: SolutionSet) -> bool:
     if not target.model or len(said.chains) != 1 or not all(isinstance(value, Expr) for value in said.values):
         return False
+    if _implicit(said, target) is not None:
+        return True
     lefts = said.values[:-1]
-    names = {target.target, f"{target.target}_hat", "y", "y_hat"}
+    names = {target.target, f"{target.target}_hat", "y", "y_hat", *["b"] * (Symbol("t") in said.reader.names)}
 
     def is_left_side(left: Expr) -> bool:
         is_call = left.is_Mul and len(left.args) == 2 and all(map(is_name, left.args))  # f(x) reads as f·x
         return bool(is_call or str(left) in names)
 
     return all(map(is_left_side, lefts)) and bool(lefts or set(said.reader.names) & {*_features(target), Symbol("x")})
+
+
+def _implicit(said: Said, target: SolutionSet) -> Expr | None:
+    """y, from an equation such as 3x + y = 5 or y − 2 = 3(x − 1)."""
+    y = Symbol(target.target)
+    match said.values:
+        case [Expr() as left, Expr() as right] if left != y and (left - right).has(y):
+            check_size(exact(left - right))
+            rest, with_y = (left - right).expand().as_independent(y, as_Add=True)
+            weight = exact(with_y / y)
+            return -rest / weight if weight.is_Rational and weight else None
+    return None
 
 
 def _features(target: SolutionSet) -> set[Expr]:
@@ -41,6 +55,7 @@ def _features(target: SolutionSet) -> set[Expr]:
 def read_curve(said: Said, field: Field, target: SolutionSet) -> Flat:
     said.settle(field)
     features, right = _features(target), said.chains[0].values[-1]
+    right = right if (solved := _implicit(said, target)) is None else solved
     assert isinstance(right, Expr)
     if len(features) == 1 and [str(name) for name in variables(field, [right])] in (["x"], ["t"]):
         right = right.xreplace({variables(field, [right])[0]: next(iter(features))})

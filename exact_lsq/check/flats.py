@@ -11,6 +11,7 @@ from sympy import Dummy, Expr, Symbol
 from sympy.polys.matrices import DomainMatrix
 
 from exact_lsq import maths
+from exact_lsq.algebra.choose import check_size
 from exact_lsq.algebra.field import Field, take
 from exact_lsq.algebra.system import System
 from exact_lsq.check import agreement
@@ -19,6 +20,7 @@ from exact_lsq.errors import InputError
 from exact_lsq.maths import Math
 from exact_lsq.read.array import Array
 from exact_lsq.read.linear import coefficients
+from exact_lsq.read.scalars import exact
 from exact_lsq.read.vocabulary import USUAL_UNKNOWNS, stem_of
 
 Equation: TypeAlias = tuple[Expr, Expr]
@@ -54,7 +56,7 @@ def name_families(size: int, own: Sequence[str], first_index: int, letter: str) 
     for stem in (letter, "w", "x", "w_hat", "x_hat", "beta", "beta_hat", "theta", "c", "a", "alpha", "b"):
         for first in (first_index, 1 - first_index):
             yield [f"{stem}{j + first}" for j in range(size)]
-    if size <= len(USUAL_UNKNOWNS) and not own:
+    if size <= len(USUAL_UNKNOWNS) and not own and first_index:  # in a fit, x and y are the data
         yield USUAL_UNKNOWNS[:size]
     if size == 1 and not own:
         yield from ([name] for name in ("w", "w_hat", "x_hat", letter))
@@ -68,11 +70,15 @@ def read_flat(said: Said, field: Field, families: Iterable[Sequence[str]]) -> Fl
     vectors, equations = [vector for vector, _ in parts if vector], [pair for _, pairs in parts for pair in pairs]
     if len(vectors) > 1:
         raise InputError("several vectors were given, and it is not clear how they make one set")
-    if vectors:
-        return _constrained(vectors[0], equations, field) if equations else _parametrised(vectors[0], field)
     mentioned = {symbol.name for symbol in variables(field, (side for pair in equations for side in pair))}
+    if vectors and (not equations or mentioned & {*map(str, variables(field, vectors[0]))}):
+        return _constrained(vectors[0], equations, field) if equations else _parametrised(vectors[0], field)
     unknowns = [*map(Symbol, _family(mentioned, equations, families))]
-    entries = _solved_for(equations, unknowns)
+    if vectors:
+        if not _satisfies(vectors[0], equations, unknowns):
+            raise InputError("the vector and the equations beside it say different things")
+        return _parametrised(vectors[0], field)
+    entries = _solved_for(equations, unknowns) or _concluded(equations, unknowns)
     flat = _eliminated(equations, unknowns, field) if entries is None else _parametrised(entries, field)
     leaves_out = any(unknown.name not in mentioned | set(said.free) for unknown in unknowns)
     is_solved = entries is not None or _is_reduced(equations, field, flat)
@@ -119,6 +125,23 @@ def _solved_for(equations: Sequence[Equation], unknowns: Sequence[Expr]) -> list
         if sum(entry.count_ops() for entry in entries if not entry.is_Atom) > MOST_OPERATIONS:
             break
     return None
+
+
+def _concluded(equations: Sequence[Equation], unknowns: Sequence[Expr]) -> list[Expr] | None:
+    """In "2x = 4, so x = 2, y = 1", the values say everything, and the other equation is only their reason."""
+    entries = _solved_for([pair for pair in equations if pair[0] in unknowns], unknowns)
+    if entries is None:
+        return None
+    is_rounded = agreement.has_decimals(entries) and not any(entry.has(*unknowns) for entry in entries)
+    return entries if is_rounded or _satisfies(entries, equations, unknowns) else None
+
+
+def _satisfies(vector: Sequence[Expr], equations: Sequence[Equation], unknowns: Sequence[Expr]) -> bool:
+    given = dict(zip(unknowns, vector, strict=False))
+    gaps = [exact((left - right).xreplace(given)) for left, right in equations]
+    for gap in gaps:
+        check_size(gap)
+    return all(gap.expand() == 0 for gap in gaps)
 
 
 def _parametrised(entries: Sequence[Expr], field: Field) -> Flat:

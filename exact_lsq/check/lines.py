@@ -11,6 +11,8 @@ from exact_lsq.check import phrases
 
 _WRAPPER = re.compile(r"\\(?:begin|end)\s*\{(?:align|aligned|gather|gathered|equation|split)\*?\}|\$|\\[\[\]](?!\d)")
 _NUMBERING = re.compile(r"(?i)^\s*(?:step\s*\d+\s*[:.)]?|\(?\d{1,2}[.)](?=\s+\S)(?!\s+-?\d+\.?(?:\s|$))|[•*](?=\s))")
+# An equation's number after it, and a recipe such as "(2) − 3(1):" before it.
+_REFERENCE = re.compile(r"(?<=\d)(?:\s|\.{3}){1,40}+\(\d\)\s*$|^(?:[-+−\s\d×*]{0,9}\(\d\)){1,4}\s*(?::|=>|⇒|gives)")
 _HEADING = re.compile(r"^\s*[A-Za-z][A-Za-z' -]{3,}:(?!=)")
 _ONE_ROW = re.compile(r"\s*\[?[-+−\d\s./,|]+\]?\s*")
 _BRACKETS = re.compile(r"\\begin|\\end|\\left\s*\\?[\[({.|]|\\right\s*\\?[\])}.|]|[\[\](){}⎡⎦]")
@@ -39,7 +41,7 @@ def work_lines(work: str, matrix_rows: set[int]) -> list[WorkLine]:
     texts = [_WRAPPER.sub(" ", line) for line in typed]
     lines, i = [], 0
     while i < len(texts):
-        texts[i] = _NUMBERING.sub("", texts[i])
+        texts[i] = _NUMBERING.sub("", _REFERENCE.sub("", texts[i]) if "=" in texts[i] else texts[i])
         end = _end_of_line(texts, i, matrix_rows)
         text = "\n".join(texts[i:end])
         if end > i + 1 and all(map(_ONE_ROW.fullmatch, texts[i:end])):

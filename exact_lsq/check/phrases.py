@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import partial
 
 from exact_lsq.read.problems import name_list
 
@@ -33,7 +34,7 @@ _CLAIMS = [
         "zero",
         (
             rf"(?:no|zero|(?<![\d.=] )(?<![\d.=])0|(?:does not|doesn'?t) have (?:a|any)) {_THING}(?: exists?)?"
-            rf"|inconsistent|{_NOT}(?:consistent|solvable)|unsolvable|zero"
+            rf"|inconsistent|{_NOT}(?:consistent|solvable)|unsolvable|(?:a )?contradiction|zero(?: vector)?"
         ),
     ),
     ("infinite", rf"(?:an )?(?:infinite(?:ly)?|∞|\\infty)(?: many| number of)?(?: {_THING})?"),
@@ -100,9 +101,21 @@ PADDING = re.compile(
     r"(?<![A-Za-z\\])(?:the|an|a(?=\s+[a-z]{3})|solutions?|sets?|is|are|has|have|there|it(?:['’]?s)?|they(?:['’]re)?|these|this|so|thus|hence|"
     r"therefore|then|answer|ans|final|with|where|of|system|matrix|vectors?|columns?|basis|line|plane|best|fit|fitted|least|squares|"
     r"minimi[sz]ers?|we|get|find|gives|given|by|general|only|exactly|all|weights|let|put|that|which|relation|e\.g\.|i\.e\.|"
-    r"approximately|about|roughly|but|equals?|spanned)(?![A-Za-z])|[∴⇒⟹✓]|=>|\\(?:therefore|implies|Rightarrow)(?![a-zA-Z])",
+    r"approximately|about|roughly|but|equals?|spanned|I\s+(?:got|get|found|think))(?![A-Za-z])|[∴⇒⟹✓]|=>|\\(?:therefore|implies|Rightarrow)(?![a-zA-Z])",
     re.IGNORECASE,
 )
+# Each is replaced by a mark, padded to the same length.
+_AS_MARKS = [
+    (
+        r"(?i)(?<![A-Za-z\\])(?:so|thus|hence|therefore|then|\\(?:therefore|implies|Rightarrow))(?![A-Za-z])|[∴⇒⟹]|=>",
+        ",",
+    ),
+    (r"(?:(?<=\b[a-z])|(?<=\b[a-z]\d)|(?<=\b[a-z]_\d))(?: is| equals|:)(?= *[-−]?\.?\d)", "="),
+    (r"(?:(?<=slope)|(?<=intercept))(?: is| of|:| )(?= *[-−]?\.?\d)", "="),
+    *((rf"(?i)\b{word}\b", str(k)) for k, word in enumerate(("two", "three", "four", "five", "six"), 2)),
+]
+# All that is left of "A is singular" or "S = ∅".
+_SUBJECT = re.compile(r"[\s,]*[AXS](?:\^[{(]?-1[})]?|⁻¹)?\s*=?[\s,.]*")
 _IN_TEXT = re.compile(r"\\(?:text|textrm|mbox)\s*\{([^{}]*)\}")
 
 
@@ -148,10 +161,21 @@ def split_words(text: str) -> Wording:
         )
         return kept + ("," if names else " ") + blank(found[0])[len(kept) + 1 :]
 
-    if not re.search(r"[A-Za-z]{2}|[∈∀∅Ø∞ℝR∴⇒⟹✓]|=>|[{\[]\s*\\?[}\]]", text):
+    if not re.search(r"[A-Za-z]{2}|[∈∀∅Ø∞ℝR∴⇒⟹✓:]|=>|[{\[]\s*\\?[}\]]", text):
         return Wording((), (), text)
     text = without_text_macros(text)
     rest = CLAIM.sub(claim, FREE.sub(release, text))
     if claims:  # the reason that follows is not part of the answer
         rest = re.sub(r"(?is)\b(?:because|since)\b.*", lambda found: blank(found[0]), rest)
-    return Wording(tuple(dict.fromkeys(claims)), tuple(free), PADDING.sub(lambda found: blank(found[0]), rest))
+    for pattern, mark in _AS_MARKS:
+        rest = re.sub(pattern, partial(_padded, mark), rest)
+    rest = PADDING.sub(lambda found: blank(found[0]), rest)
+    # "Yes, they are dependent" answers a question of the student's own.
+    telling = [claim for claim in claims if claim not in {"yes", "no"}] or claims
+    return Wording(
+        tuple(dict.fromkeys(telling)), tuple(free), blank(rest) if claims and _SUBJECT.fullmatch(rest) else rest
+    )
+
+
+def _padded(mark: str, found: re.Match[str]) -> str:
+    return mark.ljust(len(found[0]))

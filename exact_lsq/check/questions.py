@@ -79,6 +79,7 @@ class Question:
     word_mistakes: Mapping[str, Mistake] = field(default_factory=dict)  # words that are wrong as the whole answer
     formula: Formula | None = None  # what a working calls it
     is_count: bool = False  # "how many?", to which 0 and 1 are words
+    prompt: str = ""  # how a sheet asks it, where "Give …" would not do; the same whatever the answer is
 
     @property
     def vague_claims(self) -> set[str]:

@@ -112,6 +112,9 @@ class Reducer:
     def matrix(self, array: Array) -> Mark:
         ledger, stated, self.pending = self.ledger, self.pending, []
         attempt = self._likeliest(array, stated)
+        origin = attempt.origin.system
+        if attempt.fault and array.shape[0] == 1 and System(origin.field, origin.augmented).rank > 1:
+            raise InputError("this is only one row; write the whole matrix after each step")
         was_rounded, is_off = ledger.has_rounded, attempt.origin.is_off or attempt.fault is not None
         ledger.stage = replace(attempt.origin, system=attempt.reached, is_off=is_off)
         if is_off and attempt.origin.solves_for is not None and attempt.reached.count == "one":

@@ -34,6 +34,8 @@ QUANTITY_WORDS = {
 }
 FORMULA_FUNCTIONS = {"rank", "det", "norm", "inverse"}
 _VECTOR_NAMES = {"w", "w_hat", "x_hat", "y_hat", "r", "B"}
+# The brackets in "4/29 (0.138)" and "0.138 (4/29)" hold the same number again, not a factor.
+_OTHER_FORM = re.compile(r"(?<=\d )\((-?\d*\.\d+|-?\d+/\d+)\)(?=[\s.]*$)")
 _SET_BUILDER = re.compile(
     r"(?s)(\s*(?:\w+\s*=\s*)?\$*\s*(?:\\left\s*)?\\?\{)(.*?)(\||:|\\mid|such that)(.*?)((?:\\right\s*)?\\?\}[\s.$,]*)"
 )
@@ -46,6 +48,12 @@ class Chain:
     values: tuple[Value, ...]
     first: Sum | None = None  # the side before the first equals sign
     is_labelled: bool = False
+
+    @property
+    def is_contradiction(self) -> bool:
+        """As 0 = 3 is."""
+        are_numbers = all(isinstance(value, Expr) and value.is_Rational for value in self.values)
+        return not self.is_labelled and len(self.values) == 2 and are_numbers and self.values[0] != self.values[1]
 
 
 @dataclass(frozen=True)
@@ -109,6 +117,7 @@ def parsed(result: Result, text: str) -> tuple[Reader, Wording, Block]:
     known = [name for name in result.names() if len(name) > 1 and not re.fullmatch(r"[A-Za-z]\d+", name)]
     wording = split_words(syntax.masked(text, known))
     rest = _opened_set(wording.rest).replace(":=", " =").replace(":", ",")
+    rest = _OTHER_FORM.sub(r"=\1 ", rest)
     rest = re.sub(r"\([\s,]*\)", lambda found: " " * len(found[0]), rest)  # all that is left of "(t real)"
     rest = re.sub(r"(?<![A-Za-z\\])(?i:det|rank|inverse)(?=\s*(?:=|,?\s*\d))", lambda found: found[0].upper(), rest)
     rest = re.sub(r"(?<=RANK)(\s*)[ ,](?=\s*\d)", r"\1=", rest)  # "the rank is 2"

@@ -13,10 +13,11 @@ from exact_lsq.algebra.system import System
 from exact_lsq.check import agreement, curves
 from exact_lsq.check.flats import Flat
 from exact_lsq.check.questions import Judgement, Slip, SolutionSet
-from exact_lsq.check.said import Said
+from exact_lsq.check.said import Said, hear
 from exact_lsq.check.setting import Setting, entries
 from exact_lsq.check.truth import Inside, Truth
 from exact_lsq.document import Line
+from exact_lsq.errors import InputError
 from exact_lsq.explain import systems
 from exact_lsq.explain.voice import Voice
 from exact_lsq.read.scalars import exact
@@ -33,6 +34,20 @@ def judge_set(setting: Setting, said: Said, target: SolutionSet) -> Judgement:
         terms = setting.voice.in_words([*map(maths.of, target.model)])
         feedback = setting.voice.line("It has a term that is not in the model, whose terms are {}.", terms)
         return Judgement("wrong", (agreement.shown_value(said.values[-1]),), feedback)
+
+
+def point_in(setting: Setting, text: str) -> str | None:
+    """The one vector that an answer to a question about w gives, as a plain list."""
+    target = setting.question.target
+    if not isinstance(target, SolutionSet):
+        return None
+    try:
+        said = hear(setting.result, text)
+        is_curve = curves.is_curve(said, target)
+        flat = curves.read_curve(said, setting.field, target) if is_curve else setting.flat(said, target.system.width)
+    except (InputError, curves.OutsideModel):
+        return None
+    return None if flat.point is None or flat.directions else str([*map(exact, flat.point)])
 
 
 def _judge_flat(setting: Setting, target: SolutionSet, flat: Flat) -> Judgement:
@@ -125,6 +140,8 @@ def _evidence(voice: Voice, target: SolutionSet, flat: Flat) -> Line:
     if voice.approximate and system.solution is not None:
         index = 0 if flat.directions else agreement.first_off(voice.field, flat.point, system.solution.to_list_flat())
         return voice.line("The weight ${}$ is off.", voice.unknowns[index])
+    if flat.leaves_out and system.solution is not None:
+        return ("Not every unknown is given, and what is given does not follow from the problem.",)
     point, directions = flat.exact(voice.field)
     members = (point, *(point + direction for direction in columns_of(directions)))
     member = next(w for w in members if not voice.field.vanishes(_gap(system, w)))

@@ -46,7 +46,10 @@ class Setting:
             return flat
         if flat.point == [0] and not flat.directions:
             return replace(flat, point=[S.Zero] * size)
-        if (len(flat.point) == 1 and flat.directions) or may_be_one_number(said):
+        # Without commas, "1 - t t" could be cut in several ways.
+        if (flat.directions and (len(flat.point) == 1 or not re.search(r"[,;\\]", said.text))) or may_be_one_number(
+            said
+        ):
             raise InputError(f"expected {entries(size)}, separated by commas, with a point in any decimal")
         return flat
 

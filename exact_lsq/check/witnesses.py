@@ -12,6 +12,7 @@ from exact_lsq.check.questions import Judgement, Witness
 from exact_lsq.check.said import Chain, Said, variables
 from exact_lsq.check.setting import Setting, entries
 from exact_lsq.check.truth import Truth
+from exact_lsq.errors import InputError
 from exact_lsq.read.array import Array
 from exact_lsq.read.linear import coefficients
 from exact_lsq.read.scalars import exact
@@ -20,11 +21,23 @@ from exact_lsq.read.scalars import exact
 def judge_witness(setting: Setting, said: Said, target: Witness) -> Judgement:
     said.settle(setting.field)
     relations = [_relation(setting, chain, target) for chain in said.chains]
-    flats = [flat for flat in relations if flat] if all(relations) else [setting.flat(said, target.length)]
-    judgements = [_judge_flat(setting, flat, target) for flat in flats]
-    return next(
-        (one for verdict in ("wrong", "rounded") for one in judgements if one.verdict == verdict), judgements[0]
-    )
+    if not all(relations):
+        return _judge_weights(setting, said, target)
+    judgements = [_judge_flat(setting, flat, target) for flat in relations if flat]
+    worst = next((one for verdict in ("wrong", "rounded") for one in judgements if one.verdict == verdict), None)
+    # c₁, a₁ and x₁ may name the columns or their weights.
+    may_be_weights = not setting.result.problem.vectors and all(str(name)[0] in "acx" for name in said.reader.names)
+    if worst and may_be_weights and (as_weights := _judge_weights(setting, said, target)).verdict != "wrong":
+        return as_weights
+    return worst or judgements[0]
+
+
+def _judge_weights(setting: Setting, said: Said, target: Witness) -> Judgement:
+    flat = setting.flat(said, target.length)
+    judgement = _judge_flat(setting, flat, target)
+    if judgement.verdict == "wrong" and flat.leaves_out:
+        raise InputError("a value was given for only some of the weights")
+    return judgement
 
 
 def _judge_flat(setting: Setting, flat: Flat, target: Witness) -> Judgement:
@@ -61,7 +74,9 @@ def _relation(setting: Setting, chain: Chain, target: Witness) -> Flat | None:
         return None
     y = Symbol(min(used - set(names), default="y_"))
     to_y = target.combines_to == "y"
-    *weights, of_y, constant = coefficients(left - (y * to_y if right is None else right), [*map(Symbol, names), y])
+    *weights, of_y, constant = coefficients(
+        left - (y * int(to_y) if right is None else right), [*map(Symbol, names), y]
+    )
     if constant != 0 or (exact(of_y) != 0) != to_y:
         return None
     weights = [weight / -exact(of_y) for weight in weights] if to_y else weights

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from sympy import Expr, sqrt
 
 from exact_lsq.check.clauses import states_case
-from exact_lsq.check.conclusions import Concluder, as_mark
+from exact_lsq.check.conclusions import CONTRADICTION, Concluder, as_mark
 from exact_lsq.check.conditional import judge_cases
 from exact_lsq.check.ledger import Ledger, Mark, Status
 from exact_lsq.check.lines import work_lines
@@ -70,6 +70,8 @@ class _Marker:
     def mark(self, text: str, *, is_last: bool) -> Mark:
         if self.cases is not None and (self.clauses or states_case(self.cases.general, text)):
             return self._case(self.cases, text, is_last=is_last)
+        if CONTRADICTION.fullmatch(text):  # and not a sum that came out wrong
+            return self.concluder.mark(text, is_last=is_last)
         mark = self.reducer.mark(text, is_last=is_last) or self.accountant.mark(text)
         mark = mark or self.concluder.mark(text, is_last=is_last)
         if self.cases is None or not mark.answers or mark.status == "follows":

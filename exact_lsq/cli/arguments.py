@@ -162,7 +162,9 @@ def _generate(parser: argparse.ArgumentParser) -> None:
 def _sheet(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("spec", metavar="SPEC.toml")
     parser.add_argument("-o", "--output", metavar="DIR", required=True)
-    parser.add_argument("--variants", type=whole_number, metavar="N", help="default: as the file says, or 1")
+    parser.add_argument(
+        "--variants", type=whole_number, metavar="N", help="default: as the file says, or as last built, or 1"
+    )
     parser.add_argument(
         "--seed", type=whole_number, metavar="S", help="default: as the file says, or as DIR was last built"
     )

@@ -31,6 +31,7 @@ _ROLES = {  # the likeliest spelling first
         "emailaddress",
     ),
     "name": ("name", "fullname", "studentname", "yourname", "surname", "lastname"),
+    "first name": ("firstname", "givenname", "forename"),
     "variant": ("variant", "version", "variantnumber", "sheet", "sheetnumber", "yourvariant"),
 }
 
@@ -46,19 +47,43 @@ class Submission:
 
 
 def read_answers(path: Path, manifest: Manifest) -> list[Submission]:
-    found = sheets.read_sheets(path, _dialect)
-    candidates = [(sheet.rows, i) for sheet in found for i in range(min(20, len(sheet.rows)))]
-    if not candidates:
-        raise InputError(f"{path} is empty")
-    rows, header = max(
-        candidates, key=lambda c: len({_label(cell, manifest) or _role(cell) for cell in c[0][c[1]]} - {None})
-    )
-    questions, roles = _question_columns(rows[header], manifest, path), _role_columns(rows[header], manifest, path)
-    width = max(j + 1 for j, cell in enumerate(rows[header]) if cell.strip())
-    filled = [(i + 1, row) for i, row in enumerate(rows) if i > header and any(cell.strip() for cell in row)]
+    found = sheets.read_sheets(path, _dialect, keeps_errors=True)
+    rows, at = _table(found, manifest, path)
+    header = _unnumbered(rows[at])
+    questions, roles = _question_columns(header, manifest, path), _role_columns(header, manifest, path)
+    filled = [(i + 1, row) for i, row in enumerate(rows) if i > at and any(cell.strip() for cell in row)]
     if not filled:
         raise InputError(f"{path} has a header but no students")
-    return [_submission(number, row, width, roles, questions) for number, row in filled]
+    named = max(j + 1 for j, cell in enumerate(header) if cell.strip())
+    width = max(len(header), min(len(row) for _, row in filled))
+    return [
+        _submission(number, row, roles, questions, is_long=len(row) > width or any(map(str.strip, row[named:])))
+        for number, row in filled
+    ]
+
+
+def _table(found: Sequence[sheets.Sheet], manifest: Manifest, path: Path) -> tuple[list[list[str]], int]:
+    """The worksheet with the answers, and the index of its header."""
+
+    def known(row: Sequence[str]) -> int:
+        return len({_label(cell, manifest) or _role(cell) for cell in _unnumbered(row)} - {None})
+
+    headers = [
+        (sheet, max(range(len(sheet.rows[:20])), key=lambda i: known(sheet.rows[i]))) for sheet in found if sheet.rows
+    ]
+    if not headers:
+        raise InputError(f"{path} is empty")
+    most = max(known(sheet.rows[at]) for sheet, at in headers)
+    (sheet, at), *others = [(sheet, at) for sheet, at in headers if known(sheet.rows[at]) == most]
+    if most and (rivals := [other.name for other, i in others if other.rows[i + 1 :]]):
+        raise InputError(f"{path} has answers on the worksheets {sheet.name} and {rivals[0]}; put them all on one")
+    return sheet.rows, at
+
+
+def _unnumbered(header: Sequence[str]) -> Sequence[str]:
+    """If "1. Your name" is among them, the numbers are the form's own and not the problems'."""
+    bare = [re.sub(r"^\s*\d+[.)]\s+", "", cell) for cell in header]
+    return bare if any(new != old and _role(new) for new, old in zip(bare, header, strict=True)) else header
 
 
 def _dialect(text: str) -> tuple[str, str]:
@@ -75,7 +100,7 @@ def _label(cell: str, manifest: Manifest) -> str | None:
     if (
         not found
         or not 0 < int(found[1]) <= len(manifest.items)
-        or re.search(r"(?i)\[(?:score|feedback)\]|^\s*(?:points|feedback)\b", cell)
+        or re.search(r"(?i)\[(?:score|feedback)\]|^\s*(?:points|feedback|\d+(?:st|nd|rd|th))\b", cell)
     ):
         return None
     item, suffix = manifest.items[int(found[1]) - 1], (found[2] or "").lower()
@@ -98,7 +123,10 @@ def _plain(cell: str) -> str:
 
 def _question_columns(header: Sequence[str], manifest: Manifest, path: Path) -> dict[str, int]:
     columns: dict[str, int] = {}
+    has_responses = any(re.match(r"Response \d", cell) for cell in header)  # then "Question 1" holds the wording
     for j, cell in enumerate(header):
+        if has_responses and re.match(r"Question \d", cell):
+            continue
         if (label := _label(cell, manifest)) and columns.setdefault(label, j) != j:
             raise InputError(
                 f"{path}: the columns {header[columns[label]]!r} and {cell!r} are both for {label}; rename one"
@@ -111,34 +139,38 @@ def _question_columns(header: Sequence[str], manifest: Manifest, path: Path) -> 
     return columns
 
 
-def _role_columns(header: Sequence[str], manifest: Manifest, path: Path) -> dict[str, int]:
+def _role_columns(header: Sequence[str], manifest: Manifest, path: Path) -> dict[str, list[int]]:
+    """For each role, its columns with the likeliest first."""
     plain = [_plain(cell) for cell in header]
+    if "completiontime" in plain:  # Microsoft Forms, whose ID only counts the responses
+        plain = ["" if name == "id" else name for name in plain]
     roles = {
-        role: plain.index(found[0])
+        role: [j for spelling in spellings for j, name in enumerate(plain) if name == spelling]
         for role, spellings in _ROLES.items()
-        if (found := [s for s in spellings if s in plain])
     }
-    if "student" not in roles and "name" not in roles:
+    mentions = [j for j, name in enumerate(plain) if "variant" in name and not _label(header[j], manifest)]
+    roles["variant"] = roles["variant"] or mentions * (len(mentions) == 1)
+    if not roles["student"] and not roles["name"]:
         raise InputError(f"{path} has no column that says who each row is; call one student or name")
-    if "variant" not in roles and len(manifest.variants) > 1:
+    if not roles["variant"] and len(manifest.variants) > 1:
         raise InputError(f"{path} has no column called variant, and the sheet has {len(manifest.variants)} of them")
     return roles
 
 
 def _submission(
-    number: int, row: Sequence[str], width: int, roles: Mapping[str, int], questions: Mapping[str, int]
+    number: int, row: Sequence[str], roles: Mapping[str, list[int]], questions: Mapping[str, int], *, is_long: bool
 ) -> Submission:
-    def cell(j: int | None) -> str:
+    def cell(j: int) -> str:
         # A leading apostrophe is how one stops a spreadsheet from making a date or a formula.
-        return "" if j is None or j >= len(row) else row[j].strip().removeprefix("'")
+        text = row[j].strip().removeprefix("'") if j < len(row) else ""
+        return "" if text == "-" else text  # Moodle's mark for no answer
 
-    name = cell(roles.get("name"))
-    fault = "the row has more cells than the header, so an answer with a comma may have been split" * any(
-        c.strip() for c in row[width:]
-    )
+    def first(role: str) -> str:
+        return next((text for text in map(cell, roles[role]) if text and text != "anonymous"), "")
+
+    name = first("name") if first("first name") in first("name") else f"{first('first name')} {first('name')}".strip()
+    fault = "the row has more cells than the header, so an answer with a comma may have been split" * is_long
     if any(re.search(r"\n[^\n]*[,;\t]\d+[,;\t].*[,;\t]", text) for text in row):
         fault = "a quotation mark seems to be left open, so this row may have swallowed the rows after it"
-    student = cell(roles["student"]) if "student" in roles else name
-    return Submission(
-        number, student, name, cell(roles.get("variant")), {label: cell(j) for label, j in questions.items()}, fault
-    )
+    answers = {label: cell(j) for label, j in questions.items()}
+    return Submission(number, first("student") or name, name, first("variant"), answers, fault)

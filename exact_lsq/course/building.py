@@ -67,7 +67,8 @@ def sheet(
     old = stored.load(folder) if (folder / stored.FILE_NAME).exists() and not force else None
     seeds = seed, read.seed, None if old is None else old.seed, secrets.randbelow(10**6)
     seed = next(one for one in seeds if one is not None)
-    manifest = _manifest(read, read.variants if variants is None else variants, seed)
+    counts = variants, read.variants, 1 if old is None else len(old.variants)
+    manifest = _manifest(read, next(one for one in counts if one is not None), seed)
     if old and not manifest.keeps_problems_of(old):
         raise OutputError(
             f"{folder} holds a sheet with different problems, which students may already have; "

@@ -75,7 +75,7 @@ def _score_blocks(score: Score) -> Iterator[Block]:
         yield Paragraph(("No answer was given.",))
     elif score.marked is None:
         yield Quotation(score.typed[:2_000])
-        yield Paragraph((f"A person will look at this{': ' * bool(score.reason)}{score.reason}.",))
+        yield Paragraph((f"A person will look at this{': ' * bool(score.reason)}{score.reason.rstrip('.')}.",))
     else:
         yield from score.marked.blocks()
         yield score.marked.conclusion()

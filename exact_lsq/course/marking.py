@@ -10,6 +10,8 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from exact_lsq.check.marked import Marked
+from exact_lsq.check.sets import point_in
+from exact_lsq.check.setting import Setting
 from exact_lsq.course.answers import Submission
 from exact_lsq.course.manifest import Manifest, Part
 from exact_lsq.generator import posed
@@ -132,9 +134,16 @@ class Marker:
             return review(marked.explanation, marked)
         if marked.verdict == "wrong" and not follows and not marked.mistake and _DATE_SERIAL.fullmatch(typed):
             return review("this may be a fraction that a spreadsheet turned into a date's serial number")
+        if marked.verdict == "wrong" and not follows and self._lost_zero(problem, part, typed):
+            return review("with a final 0, which a spreadsheet would drop, this is right after rounding")
         status, credit = "follows" if follows else marked.verdict, self.manifest.credit
         share = {"correct": Fraction(1), "wrong": Fraction(0), "follows": credit["follow_through"], **credit}[status]
         return Score(label, part.points, typed, status, share * part.points, marked)
+
+    def _lost_zero(self, problem: Result | Cases, part: Part, typed: str) -> bool:
+        return (
+            bool(re.fullmatch(r"-?0\.0*[1-9]", typed)) and self._check(problem, part, f"{typed}0").verdict == "rounded"
+        )
 
     def _follows(self, problem: Result | Cases, part: Part, typed: str, earlier: Sequence[tuple[Part, Score]]) -> bool:
         """Is it right, given the student's own answers to the earlier parts? They are checked as one working."""
@@ -143,12 +152,18 @@ class Marker:
         pairs = [*((p, score.typed) for p, score in earlier if score.status != "review"), (part, typed)]
         names = [posed(problem).spelling(p.key) for p, _ in pairs]
         lines = [
-            f"{name} = {text.rpartition('=')[2].strip()}".replace("\n", "; ")
-            for name, (_, text) in zip(names, pairs, strict=True)
+            f"{name} = {_value(posed(problem), p, text)}".replace("\n", "; ")
+            for name, (p, text) in zip(names, pairs, strict=True)
             if name
         ]
         steps = problem.check(work="\n".join(lines), part=part.key).steps if names[-1] else ()
         return len(steps) > 1 and steps[-1].status == "follows"
+
+
+def _value(result: Result, part: Part, text: str) -> str:
+    """Without its label. The weights may have been given one by one, or as the fitted equation."""
+    point = point_in(Setting(result, result.question(part.key)), text) if "=" in text else None
+    return point or text.rpartition("=")[2].strip()
 
 
 def _identity(submission: Submission) -> str:

@@ -54,7 +54,11 @@ def _asked(item: Item, result: Result) -> Iterator[Block]:
 
 def student_sheet(manifest: Manifest, variant: int, solved: Sequence[Result | Cases]) -> Document:
     """It is made from the statements alone, so no answer can reach it."""
-    head = [*_paragraphs(manifest.course), Paragraph(("_" * 30,), "Name:"), *_paragraphs(manifest.instructions)]
+    head = [
+        *_paragraphs(manifest.course),
+        *(Paragraph(("_" * 30,), label) for label in ("Name:", "Student number:")),
+        *_paragraphs(manifest.instructions),
+    ]
     sections = []
     for number, (item, one) in enumerate(zip(manifest.items, solved, strict=True), 1):
         result = posed(one)

@@ -77,7 +77,7 @@ class SheetSpec:
     instructions: str
     notation: str | None
     format: str
-    variants: int
+    variants: int | None
     seed: int | None
     credit: Mapping[str, Fraction]
     problems: tuple[ProblemSpec, ...]
@@ -109,7 +109,7 @@ def read_spec(path: Path) -> SheetSpec:
         instructions=table.get("instructions", ""),
         notation=table.get("notation"),
         format=table.get("format", "html"),
-        variants=table.get("variants", 1),
+        variants=table.get("variants"),
         seed=table.get("seed"),
         credit=DEFAULT_CREDIT | shares,
         problems=tuple(_problem(entry, f"{path}, problem {k}", path.parent) for k, entry in enumerate(listed, 1)),

@@ -66,7 +66,9 @@ class Voice:
         X, w, y = map(maths.name, self.style.names or usual)
         w = Name(self.spare("wcβ")) if w.letters in self.reserved else w
         hats = {"ŵ": Name(w.letters, w.index, hat=True), "ŷ": Name(y.letters, y.index, hat=True)}
-        stock: dict[str, Math] = {letter: Name(self.spare(letter + others)) for letter, others in _STOCK_LETTERS.items()}
+        stock: dict[str, Math] = {
+            letter: Name(self.spare(letter + others)) for letter, others in _STOCK_LETTERS.items()
+        }
         return stock | {"X": X, "w": w, "y": y, **hats, "P_X": Name("P", X.letters + X.index)}
 
     def indexed(self, letter: str, count: int, first: int = 1) -> list[Math]:

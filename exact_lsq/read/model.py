@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -73,8 +74,9 @@ def _key(name: str) -> str:
 
 
 def column_named(name: str, names: Sequence[str]) -> str:
-    """Case and spacing do not matter, unless two columns differ in nothing else."""
+    """Case, spacing and a unit in brackets do not matter, unless two columns differ in nothing else."""
     matches = [name] if name in names else [one for one in names if _key(one) == _key(name)]
+    matches = matches or [one for one in names if _key(re.sub(r"[(\[].*[)\]]$", "", one)) == _key(name)]
     if len(matches) != 1:
         raise InputError(f"there is no column {name!r}. {suggestion(name, names)}")
     return matches[0]
@@ -125,6 +127,12 @@ def _typed_terms(text: str, symbols: dict[str, Expr]) -> list[Expr]:
 
 def read_inputs(given: Any, features: Sequence[str]) -> list[list[Expr]]:
     """The points to predict at: one value for each feature."""
+    if isinstance(given, str) and (doubt := re.search(r"(?<![\d.,])\d{1,3},0\d\d(?![\d.])", given)):
+        raise InputError(f"{doubt[0]} could be one number or two; write it without the comma, or put a space after it")
+    if isinstance(given, Mapping):
+        given = [_in_order(given.items(), features)]
+    elif isinstance(given, str) and "=" in given:
+        return [point for part in given.split(";") if part.strip() for point in _named_inputs(part, features)]
     array = (read_written(given) if isinstance(given, str) else objects.Converter().written(given)).X
     rows = array.transposed.rows if array.layout == "vectors" else array.rows
     rows = array.as_column.rows if len(features) == 1 and array.is_vector else rows
@@ -135,3 +143,23 @@ def read_inputs(given: Any, features: Sequence[str]) -> list[list[Expr]]:
     if not all(value.is_Rational for point in points for value in point):
         raise InputError("the values to predict at must be rational numbers or decimals")
     return points
+
+
+def _named_inputs(text: str, features: Sequence[str]) -> list[list[Expr]]:
+    """As in "load = 6, width = 2" and "x = 3, 4"."""
+    pairs = [(name.strip(), value) for name, _, value in (p.partition("=") for p in re.split(r",(?=[^,=]*=)", text))]
+    if any("=" in value or not value.strip() for _, value in pairs):
+        raise InputError("write where to predict as name = value, with a comma between features")
+    if len(features) == 1:
+        return [point for pair in pairs for point in read_inputs(_in_order([pair], features)[0], features)]
+    return read_inputs(", ".join(_in_order(pairs, features)), features)
+
+
+def _in_order(pairs: Iterable[tuple[Any, Any]], features: Sequence[str]) -> list[Any]:
+    named = [
+        (features[0] if name == "x" and len(features) == 1 else column_named(str(name), features), value)
+        for name, value in pairs
+    ]
+    if sorted(name for name, _ in named) != sorted(features):
+        raise InputError(f"a prediction needs one value for each of {', '.join(features)}")
+    return [dict(named)[name] for name in features]

@@ -9,14 +9,15 @@ from exact_lsq.read.source import Source, Span
 
 _LEADING_LABEL = re.compile(r"(?m)^[ \t]*\(?(\d{1,2}|[a-z]|[ivx]{1,4})[.)][ \t]+(?=[^\n=]*=)")
 _TRAILING_LABEL = re.compile(
-    r"(?m)(?<=[\w)}.,])(?:[ \t]|&|\\q?quad|\.{3,})+(?:\\text\{\s*)?[(\[](\d{1,2}|[ivxIVX]{1,4}|[A-Za-z ]{3,30})[)\]]\}?"
+    r"(?m)(?<=[\w)}.,])(?:[ \t]|&|\\q?quad|\.{3,99}+){1,99}+(?:\\text\{\s*)?[(\[](\d{1,2}|[ivxIVX]{1,4}"
+    r"|[A-Za-z ]{3,30})[)\]]\}?"
     r"(?=[ \t]*(?:$|\\\\|\\end))"
 )
 _COUNTINGS = ([str(k) for k in range(1, 100)], ascii_lowercase, ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii"))
 # What is spelt another way, in as many characters, so that positions do not move.
 _RESPELT = [
     (r"""(?<=matrix\()['"]([^'"]*)['"](?=\))""", r"[\1]"),  # np.matrix('1 2; 3 4')
-    (r"<(?=[-−\w\\.])([^<>=\n]*,[^<>=\n]*)>", r"(\1)"),
+    (r"<(?=[-−\w\\.])([^<>=\n,]*,[^<>=\n]*)>", r"(\1)"),
     (r"(?m)(?<=\w )<-(?= )", "= "),
 ]
 _MISLEADING = [
@@ -25,7 +26,7 @@ _MISLEADING = [
     (r";;", "Julia's ;; joins columns; write the matrix by rows, as [a b; c d]"),
     (r"\d\.\d*\(\d+\)", "this could be a repeating decimal or a product; write a fraction, or use *"),
     (
-        r"(?s)\A(?!.*\\(?:\\|cr)).*?&[^\n]*?\d( \\ )[-\d]",
+        r"(?s)\A(?!.*\\(?:\\|cr))(?=.*&).*?\d( \\ )[-\d]",
         "a row ends with two backslashes; in a shell, use 'single quotes'",
     ),
     (

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
@@ -15,6 +16,7 @@ from exact_lsq.errors import InputError
 WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods", ".xlsb"}
 # From a file's text to the lines that best show its delimiter, and the delimiters that are possible.
 Dialect: TypeAlias = Callable[[str], tuple[str, str]]
+Grids: TypeAlias = Mapping[str, Sequence[Sequence[object]]]
 
 
 @dataclass(frozen=True)
@@ -24,9 +26,13 @@ class Sheet:
     delimiter: str = ""
 
 
-def read_sheets(path: Path, dialect: Dialect) -> list[Sheet]:
+def read_sheets(path: Path, dialect: Dialect, *, keeps_errors: bool = False) -> list[Sheet]:
+    """Without `keeps_errors`, a cell such as #NAME? is read as empty, many times faster."""
     if path.suffix.lower() in WORKBOOKS:
-        return _worksheets(path)
+        read = _grids_with_errors if keeps_errors and path.suffix.lower() in {".xlsx", ".xlsm"} else _grids
+        filled = {name: grid for name, grid in read(path).items() if grid}
+        found = [Sheet([[*map(_text, row)] for row in grid], name * (len(filled) > 1)) for name, grid in filled.items()]
+        return found or [Sheet([])]
     return [delimited(files.read_text(path), dialect)]
 
 
@@ -47,19 +53,27 @@ def delimited(text: str, dialect: Dialect) -> Sheet:
         raise InputError(f"line {reader.line_num} cannot be read: {error}; is a quotation mark left open?") from None
 
 
-def _worksheets(path: Path) -> list[Sheet]:
+def _grids(path: Path) -> Grids:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(files.read_bytes(path)))
-        grids = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
+        return {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
     except CalamineError as error:
         raise InputError(f"cannot read {path} as a spreadsheet: {error}") from None
-    filled = {name: grid for name, grid in grids.items() if grid}
-    sheets = [Sheet([[*map(_text, row)] for row in grid], name * (len(filled) > 1)) for name, grid in filled.items()]
-    return sheets or [Sheet([])]
+
+
+def _grids_with_errors(path: Path) -> Grids:
+    from openpyxl import load_workbook
+
+    data = io.BytesIO(files.read_bytes(path))
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
+            return {sheet.title: list(sheet.values) for sheet in load_workbook(data, data_only=True).worksheets}
+    except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
+        raise InputError(f"cannot read {path} as a spreadsheet: {error}") from None
 
 
 def _text(cell: object) -> str:
     """A number as the spreadsheet shows it in full: it keeps 15 digits, so =0.1+0.2 is 0.3."""
-    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+    return f"{cell:.15g}" if isinstance(cell, float) else "" if cell is None else str(cell)

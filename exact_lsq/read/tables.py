@@ -16,7 +16,9 @@ from exact_lsq.read.sheets import Sheet
 Row: TypeAlias = list[str]
 # A missing value, a unit in brackets or a spreadsheet's error is no name for a column.
 _NOT_A_NAME = re.compile(r"n/?a|nan|null|none|missing|\W*|[(\[].*[)\]]|#.*[!?]", re.IGNORECASE)
-_SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average|avg|median)\W*", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"(grand )?(totals?|sum|summe|somme|suma|gesamt|mean|mittelwert|moyenne|average|avg|median|Σ)\W*", re.IGNORECASE
+)
 _INDEX_NAME = re.compile(r"(Unnamed: \d+)?")  # how a data frame saves its index
 _SURVEYED_ROWS = 200
 

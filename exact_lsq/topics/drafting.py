@@ -43,7 +43,7 @@ class Shape:
     @property
     def slack(self) -> int:
         """How far a larger problem may pass the usual bounds."""
-        return 1 if self.is_usual else max(self.rows, self.cols)
+        return 1 if self.is_usual else max(self.rows, self.cols) * (self.cols if self.rank == 1 else 1)
 
 
 @dataclass(frozen=True)
@@ -78,6 +78,8 @@ class Drafter:
         if asked.rank is not None and asked.rank > min(n, p):
             raise InputError(f"a {n} × {p} matrix cannot have rank {asked.rank}: the rank is at most {min(n, p)}")
         reasons = {count: _impossible(n, p, asked.rank, count) for count in (usual, "one", "infinite", "zero")}
+        if asked.rank is None and usual == "zero" and n <= p:  # rather than make the columns dependent unasked
+            del reasons["zero"]
         solutions = asked.solutions or next(count for count, reason in reasons.items() if not reason)
         if reason := _impossible(n, p, asked.rank, solutions):
             raise InputError(f"impossible: {reason}")
@@ -89,13 +91,13 @@ class Drafter:
             raise InputError("this task has no y, so no number of solutions; ask for a rank instead")
         shape = self.shape(rows, cols, "one")
         full = min(shape.rows, shape.cols)
-        usual = full - 1 if deficient and full > 2 else full
+        usual = full - self.pick((0, 1, 1)) if deficient and full > 2 else full
         return Shape(shape.rows, shape.cols, usual if self.request.rank is None else self.request.rank, "one")
 
     def entries(self, shape: Shape, usual: Sequence[int]) -> Callable[[], int]:
         """With rank 1 they must differ, or rows would repeat. With a high rank they must be small, or sums grow."""
         if shape.rank == 1:
-            reach = 4 if max(shape.rows, shape.cols) <= 6 else 5
+            reach = max(4, (max(shape.rows, shape.cols) + 3) // 2)
             return cycle(self.shuffled([value for value in range(-reach, reach + 1) if value not in (0, 1)])).__next__
         tiny = shape.rows * shape.cols <= 4
         return partial(self.pick, (-4, -3, -2, -1, 1, 2, 3, 4) if tiny else usual if shape.rank < 5 else (-1, 0, 1))
@@ -160,7 +162,7 @@ class Drafter:
 
     def _at_right_angles(self, columns: fmpz_mat) -> fmpz_mat:
         basis = _null_vectors(columns.transpose())
-        choices = (-2, -1, 1, 2) if basis.ncols() < 3 else (-1, 0, 1)
+        choices = (-2, -1, 1, 2) if basis.ncols() < 3 else (-1, *[0] * max(1, basis.ncols() - 3), 1)
         return basis * fmpz_mat(basis.ncols(), 1, [self.pick(choices) for _ in range(basis.ncols())])
 
 

@@ -352,6 +352,23 @@ class Fit(LeastSquares):
     def parts(self) -> list[str]:
         return [part for part in super().parts() if part != "predictions" or self.fitting.new_rows]
 
+    def asking(self, voice: Voice, part: str | None) -> Line:
+        if part != "predictions":
+            return super().asking(voice, part)
+        places = [
+            maths.joined(
+                [
+                    maths.row(maths.name(name), maths.EQUALS, maths.of(value))
+                    for name, value in zip(self.fitting.model.features, point, strict=True)
+                ],
+                maths.COMMA,
+            )
+            for point in self.fitting.inputs
+        ]
+        return voice.line(
+            "Give the fitted model's {} at {}.", "predictions" if places[1:] else "prediction", voice.in_words(places)
+        )
+
     def ask_predictions(self) -> Question:
         return Question("the predictions", Amount(self._predicted, "vector"))
 
@@ -364,7 +381,7 @@ class Fit(LeastSquares):
                 "a generated fit is a polynomial: it needs at least 2 weights, and as many points as weights"
             )
         reach = (shape.rows + 1) // 2 + (2 if shape.cols == 2 else 0)
-        xs = sorted(drafter.shuffled(range(-reach, reach + 2))[: shape.rows])
+        xs = sorted(drafter.shuffled(range(-reach, reach + (2 if shape.cols == 2 or reach < 3 else 1)))[: shape.rows])
         X = fmpz_mat([[x**k for k in range(shape.cols)] for x in xs])
         is_small = shape.cols > 2 or not shape.is_usual or (X.transpose() * X).det() <= LARGEST_DETERMINANT
         is_diagonal = shape.cols == 2 and not sum(xs)

@@ -117,15 +117,23 @@ class Independent(Result):
         return voice.line("dependent: ${}$.", arithmetic.relation(voice, self._weights, voice.columns))
 
     def ask(self) -> Question:
-        claims = yes_or_no(self.independent, "independent yes", "dependent no")
-        return Question("independence", Witness(self.problem.p, self._fault, "zero"), claims, True, self._why)
+        claims = yes_or_no(self.independent, "independent yes trivial", "dependent no")
+        witness, prompt = Witness(self.problem.p, self._fault, "zero"), "Are the columns linearly independent?"
+        return Question("independence", witness, claims, True, self._why, prompt=prompt)
 
     ask_independent = ask
 
     def ask_dependence(self) -> Question:
         claims = yes_or_no(self.independent, "independent none trivial", "dependent")
         witness = Witness(self.problem.p, self._fault, "zero")
-        return Question("a relation between the columns", witness, claims, self.independent, self._why)
+        return Question(
+            "a relation between the columns",
+            witness,
+            claims,
+            self.independent,
+            self._why,
+            prompt="Give a relation between the columns, or say that there is none.",
+        )
 
     def _fault(self, voice: Voice, weights: DomainMatrix) -> Line | None:
         if self.field.vanishes(weights):

@@ -172,4 +172,5 @@ def inverse_question(system: System, quantity: Quantity, values: Values) -> Ques
         why,
         lambda: slips_of(quantity.mistakes, values),
         formula=quantity.name,
+        prompt=f"Give ${quantity.symbol}$, or say that it does not exist.",
     )

@@ -71,6 +71,10 @@ class Project(LeastSquares):
         what = "the matrix $P_X$ that projects" if self.problem.y is None else "the projection $ŷ$ of $y$"
         return voice.line(f"Find {what} onto the span of the columns of $X$.")
 
+    def setting(self, voice: Voice) -> Line:
+        with_y = ", with $ŷ = P_X y$ and $r = y − ŷ$" * (self.problem.stored_y is not None)
+        return voice.line(f"Let $P_X$ project onto the span of the columns of $X${with_y}.")
+
     def steps(self, voice: Voice) -> Iterator[Section]:
         yield voice.step("The formula", self._formula(voice))
         if self.rank:

@@ -86,6 +86,5 @@ class Rank(Result):
 
     @classmethod
     def draft(cls, drafter: Drafter) -> Draft | None:
-
         X = drafter.matrix(drafter.without_y(3, 4, deficient=True), drafter.pick((1, 1, -1, 2, 3)))
         return None if X is None else drafted(X)

@@ -218,7 +218,14 @@ class Solve(Result):
             )
 
         claims = {"none": self.solutions != "zero"}
-        return Question("weights that give $0 = c$", Witness(self.problem.n, fault), claims, True, self._why)
+        return Question(
+            "weights that give $0 = c$",
+            Witness(self.problem.n, fault),
+            claims,
+            True,
+            self._why,
+            prompt="Give weights that combine the equations into $0 = c$ with $c ≠ 0$, or say that there are none.",
+        )
 
     def _why(self, voice: Voice) -> Line:
         return why(voice, self.system)
@@ -261,12 +268,19 @@ def one_solution(system: System) -> Question:
         claims,
         system.count == "zero",
         lambda voice: why(voice, system),
+        prompt="Give one solution, or say that there is none.",
     )
 
 
 def null_basis_question(system: System) -> Question:
     claims = dict.fromkeys(("none", "zero", "trivial"), not system.free)
-    return Question("a basis of the solutions of $Xv = 0$", Subspace(system.null_basis), claims, True)
+    return Question(
+        "a basis of the solutions of $Xv = 0$",
+        Subspace(system.null_basis),
+        claims,
+        True,
+        prompt="Give a basis of the solutions of $Xv = 0$, or say that there is only $v = 0$.",
+    )
 
 
 def system_slips(system: System) -> Iterator[Slip]:

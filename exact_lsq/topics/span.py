@@ -203,7 +203,14 @@ class Span(Result):
 
     def ask_in_span(self) -> Question:
         claims = yes_or_no(bool(self.in_span), "yes inside consistent", "no outside zero")
-        return Question("whether $y$ is in the span", self.ask_solution().target, claims, True, self._why)
+        return Question(
+            "whether $y$ is in the span",
+            self.ask_solution().target,
+            claims,
+            True,
+            self._why,
+            prompt="Is $y$ in the span?",
+        )
 
     def ask_solution(self) -> Question:
         question = one_solution(self.system)

@@ -312,3 +312,51 @@ def test_no_answer_crashes_the_checker(text, result):
     for marked in (result.check(text), result.check(work=text)):
         assert marked.verdict in {"correct", "rounded", "incomplete", "wrong", "unreadable"}
         assert UNFORESEEN not in marked.json()
+
+
+PAIR, BASIS = independent("(1,2), (2,4)"), independent("(1,2), (3,4)")
+TWO_ONE = solve("2x + y = 5; x - y = 1")
+
+
+@pytest.mark.parametrize(
+    ("result", "part", "answer", "verdict"),
+    [
+        (solve("1 2; 3 4", "0 0"), None, "zero", "correct"),
+        (solve("1 2; 3 4", "0 0"), None, "only the trivial solution", "correct"),
+        (NONE, None, "the zero vector", "wrong"),
+        (NONE, None, "0 = 3, so no solution", "correct"),
+        (NONE, None, "S = ∅", "correct"),
+        (SINGULAR, None, "A is singular", "correct"),
+        (SINGULAR, None, "A^-1 does not exist", "correct"),
+        (SINGULAR, "rank", "one", "correct"),
+        (INVERSE, "rank", "two", "correct"),
+        (INVERSE, None, "A^T = [-2 1; 3/2 -1/2]", "unreadable"),
+        (C, "sse", "||r|| = 4/29", "unreadable"),
+        (C, "sse", "||r||^2 = 4/29", "correct"),
+        (C, "sse", "0.1379 (4/29)", "correct"),
+        (C, "sse", "0.5 (4/29)", "wrong"),
+        (C, "residual", "y_hat = (-8, 4, 6)/29", "unreadable"),
+        (TWO_ONE, None, "x = 2, y = 5 - 2x = 1", "correct"),
+        (TWO_ONE, None, "x = 2, y = 5 - 2x = 3", "wrong"),
+        (TWO_ONE, None, "3x = 6 so x = 2 and y = 1", "correct"),
+        (TWO_ONE, None, "I got x is 2, y is 1", "correct"),
+        (TWO_ONE, None, "x: 2, y: 1", "correct"),
+        (TWO_ONE, None, "(2, 1), x = 2", "correct"),
+        (TWO_ONE, None, "(2, 1), x = 7", "unreadable"),
+        (FIT, None, "3x + y = 5", "correct"),
+        (FIT, None, "y - 2 = -3(x - 1)", "correct"),
+        (FIT, None, "3x + y = 4", "wrong"),
+        (FIT, None, "slope -3, intercept 5", "correct"),
+        (FIT, None, "x = 5, y = -3", "unreadable"),
+        (PAIR, None, "yes, they are dependent", "correct"),
+        (PAIR, None, "dependent, (2,4) = 2(1,2)", "correct"),
+        (PAIR, None, "c1 = -2c2", "correct"),
+        (PAIR, None, "c2 = 2c1", "correct"),
+        (PAIR, None, "c2 = 3c1", "wrong"),
+        (BASIS, None, "c1 = c2 = 0, so independent", "correct"),
+        (INSIDE, None, "5v1 + 7v2", "correct"),
+    ],
+)
+def test_answers_in_a_students_own_words(result, part, answer, verdict):
+    marked = result.check(answer, part=part)
+    assert marked.verdict == verdict, marked.feedback

@@ -14,6 +14,13 @@ START = "[3 2 | 1; 3 1 | 0]\n"
 STATUS = {"c": "correct", "r": "rounded", "f": "follows", "w": "wrong", "u": "unreadable"}
 
 TABLE = [
+    (A, "3x + 2y = 1 (1)\n3x + y = 0 (2)\n(1) - (2): y = 1\n3x = -1 => x = -1/3", "cccc", "correct"),
+    (A, "y = 1\n3x = -3\nx = -1", "cwf", "wrong"),
+    (A, START + "R2 - R1: [0 -1 | -1]\nw = (-1/3, 1)", "cuc", "unreadable"),
+    (NONE, "w2 = 1\n2 = 5\nno solution", "ccc", "correct"),
+    (solve("1 1; 1 1", "1 2"), "w2 = t\nw1 = 1 - t", "cw", "wrong"),
+    (C, "3w1 + 2w2 = 1\n3w1 + w2 = 0\n" + G + "w = (-15/29, 41/29)", "cccc", "correct"),
+    (independent("(1,2), (3,4)"), "c1 + 3c2 = 0\n2c1 + 4c2 = 0\nc2 = 0\nindependent", "cccc", "correct"),
     (C, "A'A = [22 13; 13 9]\nA'b = (7, 6)\nx = (-15, 41)/29", "ccc", "correct"),
     (C, "XᵀX = [3 3 2; 2 1 2][3 2; 3 1; 2 2] = [22 13; 13 9]\nŵ = (XᵀX)⁻¹Xᵀy = 1/29 [9 -13; -13 22][7; 6] = (-15/29, 41/29)", "cc", "correct"),
     (C, "\\begin{align*}\nX^\\top X &= \\begin{bmatrix} 22 & 13 \\\\\n 13 & 9 \\end{bmatrix} \\\\\n\\hat{w} &= (-15/29, 41/29)\n\\end{align*}", "cc", "correct"),

@@ -252,3 +252,61 @@ def test_a_newer_or_damaged_manifest_is_refused():
         Path("built/manifest.json").write_text(text)
         with pytest.raises(InputError, match=cause):
             grade(["a", 1, *RIGHT])
+
+
+def test_an_error_cell_goes_to_a_person_and_is_not_blank():
+    build()
+    book = openpyxl.Workbook()
+    book.active.append(["student", "Q1", "Q2a", "Q2b"])
+    book.active.append(["s1", "#NAME?", *RIGHT[1:]])
+    book.save("class.xlsx")
+    (script,) = exact_lsq.grade("built", "class.xlsx", "marks.csv").scripts
+    assert [score.status for score in script.scores] == ["review", "correct", "correct"]
+
+
+def test_students_on_a_second_worksheet_are_not_dropped():
+    build()
+    book = openpyxl.Workbook()
+    for sheet, student in ((book.active, "s1"), (book.create_sheet("Late"), "s2")):
+        sheet.append(["student", "Q1", "Q2a", "Q2b"])
+        sheet.append([student, *RIGHT])
+    book.save("class.xlsx")
+    with pytest.raises(InputError, match="worksheets Sheet and Late"):
+        exact_lsq.grade("built", "class.xlsx", "marks.csv")
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "student"),
+    [
+        (("ID", "Completion time", "Email", "Name"), ("1", "noon", "anonymous", "s one"), "s one"),
+        (("First name", "Last name", "2nd attempt?"), ("s", "one", "no"), "s one"),
+        (("1. Your name", "2. Which variant did you get?"), ("s one", "1"), "s one"),
+        (("student", "email"), ("", "s1@example.org"), "s1@example.org"),
+    ],
+)
+def test_who_a_row_is_in_a_forms_export(header, cells, student):
+    build()
+    (row,) = grade([*cells, *RIGHT], header=(*header, "Q1", "Q2a", "Q2b"))
+    assert (row["student"], row["total"]) == (student, "6")
+
+
+def test_a_split_answer_before_a_blank_one_goes_to_a_person():
+    build()
+    write_csv("class.csv", [("student", "Q1", "Q2a", "Q2b"), ("s1", *RIGHT), ("s2", "-1/3", "1", RIGHT[1], "")])
+    assert [s.is_provisional for s in exact_lsq.grade("built", "class.csv", "marks.csv").scripts] == [False, True]
+
+
+def test_follow_through_from_a_fitted_equation_and_a_sheet_that_says_where_to_predict():
+    build(
+        '[[problem]]\ntask = "fit"\ngiven = "(0,6), (1,0), (2,0)"\npredict = "3"\n'
+        'parts = ["answer", "residual", "predictions"]'
+    )
+    assert "prediction at x = 3" in next(Path("built/sheets").iterdir()).read_text(encoding="utf-8")
+    write_csv("class.csv", [("student", "Q1a", "Q1b", "Q1c"), ("s1", "y = 4 - 2x", "(2, -2, 0)", "-")])
+    (script,) = exact_lsq.grade("built", "class.csv", "marks.csv").scripts
+    assert [score.status for score in script.scores] == ["wrong", "follows", "blank"]
+
+
+def test_a_rebuild_keeps_its_variants():
+    build(variants=3)
+    assert len(build().manifest.variants) == 3

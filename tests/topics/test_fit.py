@@ -228,3 +228,15 @@ def test_decimals_are_correctly_rounded(number, digits):
     if "×" not in text:
         assert abs(Fraction(text) - number) <= Fraction(1, 2 * 10 ** len(text.partition(".")[2]))
         assert is_exact == (Fraction(text) == number)
+
+
+@pytest.mark.parametrize("where", ["a = 3, b = 1", "b=1, a=3", "3 1", {"b": 1, "a": 3}])
+def test_a_point_to_predict_at_may_name_its_features(where):
+    data = {"a": [0, 1, 0, 1], "b": [0, 0, 1, 1], "y": [1, 3, 11, 13]}
+    assert fit(data, predict=where).to_dict()["predictions"] == ["17"]
+
+
+@pytest.mark.parametrize(("where", "cause"), [("1,000", "one number or two"), ("load = 6", "no column 'load'")])
+def test_an_unclear_point_to_predict_at_is_refused(where, cause):
+    with pytest.raises(InputError, match=cause):
+        fit("(0,6), (1,0), (2,0)", predict=where)

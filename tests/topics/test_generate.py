@@ -68,7 +68,7 @@ def test_a_batch_is_about_equally_hard():
 
 def test_a_seed_gives_the_same_problems_everywhere():
     first = generate("lstsq", seed=7, count=3)[0]
-    assert (first.X.tolist(), list(first.y)) == ([[1, 0], [2, 2], [0, 1], [-1, -1]], [0, -16, 2, 2])
+    assert (first.X.tolist(), list(first.y)) == ([[1, 0], [2, 2], [0, 1], [-1, -1]], [-8, -8, -6, 10])
     assert generate("lstsq", seed=7)[0].X == first.X != generate("lstsq", seed=8)[0].X
 
 
