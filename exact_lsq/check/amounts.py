@@ -57,6 +57,8 @@ def _meant(setting: Setting, said: Said, target: Amount) -> Array:
     agreement.column(setting.field, array.entries)  # refuses names that mean nothing here
     if array.is_vector and shape[1] == 1:
         array = array.as_column
+    if array.bar is not None and array.shape != shape:
+        raise InputError("this is an augmented matrix; give the answer by itself")
     flattened = array.is_vector and len(array.entries) == shape[0] * shape[1]
     if array.shape != shape and (flattened or may_be_one_number(said)):
         raise InputError(f"the entries could be grouped in more than one way; {_HOW_TO_WRITE}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -40,6 +41,7 @@ class CaseList:
     part: str | None
     clauses: Sequence[Clause]
     heard: Sequence[Said]  # each clause's answer
+    is_exclusive: bool  # its one clause holds "only if"
 
     def divisors(self, k: int) -> list[Expr]:
         parameters = set(self.cases.parameters)
@@ -61,6 +63,8 @@ class CaseList:
         return named or [k for k, clause in enumerate(self.clauses) if not clause.alternatives]
 
     def _judged(self, result: Result, region: Region, used: Sequence[int]) -> Judgement:
+        if not used and self.is_exclusive and judge_answer(result, self.part, self.heard[0]).verdict == "correct":
+            return Judgement("wrong" if region.is_resolved else "unreadable", (), ("The same answer holds here too.",))
         if not used:
             return Judgement("incomplete", (), ("No case covers this.",))
         marks = [
@@ -107,8 +111,13 @@ def judge_cases(cases: Cases, part: str | None, text: str) -> Judgement:
     clauses = read_clauses(cases.general, text)
     heard = [hear(cases.general, clause.answer) for clause in clauses]
     tested = irrationals(test.value for clause in clauses for tests in clause.alternatives for test in tests)
+    is_exclusive = len(clauses) == 1 and bool(re.search(r"(?i)\biff\b|\b(?:only|exactly) (?:if|when|for)\b", text))
     answer = CaseList(
-        cases.holding([*tested, *(atom for said in heard for atom in said.irrationals)]), part, clauses, heard
+        cases.holding([*tested, *(atom for said in heard for atom in said.irrationals)]),
+        part,
+        clauses,
+        heard,
+        is_exclusive,
     )
     pieces = list(answer.pieces())
     worst = min(pieces, key=lambda piece: (_WORST_FIRST.index(piece.judgement.verdict), len(piece.region.zero)))

@@ -106,6 +106,8 @@ PADDING = re.compile(
 )
 # Each is replaced by a mark, padded to the same length.
 _AS_MARKS = [
+    (r"^\s*\(?[a-e]\)(?=\s+[^-+*/\s])|\bans(?:wer)?\s*=|(?<=\b[wx])\*(?=\s*=)", " "),
+    (r"(?<=rank) of (?:the matrix|[AX]) is", "="),
     (
         r"(?i)(?<![A-Za-z\\])(?:so|thus|hence|therefore|then|\\(?:therefore|implies|Rightarrow))(?![A-Za-z])|[∴⇒⟹]|=>",
         ",",
@@ -161,7 +163,7 @@ def split_words(text: str) -> Wording:
         )
         return kept + ("," if names else " ") + blank(found[0])[len(kept) + 1 :]
 
-    if not re.search(r"[A-Za-z]{2}|[∈∀∅Ø∞ℝR∴⇒⟹✓:]|=>|[{\[]\s*\\?[}\]]", text):
+    if not re.search(r"[A-Za-z]{2}|[∈∀∅Ø∞ℝR∴⇒⟹✓:]|^\s*\(?[a-e]\)|\*\s*=|=>|[{\[]\s*\\?[}\]]", text):
         return Wording((), (), text)
     text = without_text_macros(text)
     rest = CLAIM.sub(claim, FREE.sub(release, text))

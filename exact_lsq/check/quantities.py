@@ -8,14 +8,15 @@ from dataclasses import dataclass, replace
 
 from sympy.polys.matrices import DomainMatrix
 
+from exact_lsq.algebra.field import Field
 from exact_lsq.check import agreement, amounts
-from exact_lsq.check.formulas import Translator, is_named, parts_of
+from exact_lsq.check.formulas import GRAM, Translator, is_named, parts_of
 from exact_lsq.check.ledger import TRIVIAL, Ledger, Mark, worst
 from exact_lsq.check.questions import Slip, SolutionSet, Verdict, slips_of
 from exact_lsq.check.reductions import Reducer
 from exact_lsq.check.said import entries_of, parsed
 from exact_lsq.errors import InputError
-from exact_lsq.formula import Apply, Constant, Formula, Product, Undefined, Values, W, Y, product
+from exact_lsq.formula import Apply, Constant, Formula, Product, Undefined, Values, W, X, Y, product, transpose
 from exact_lsq.read import syntax
 from exact_lsq.read.arithmetic import as_array
 from exact_lsq.read.array import Array
@@ -148,6 +149,8 @@ class Accountant:
             return (
                 TRIVIAL if _is_zero_block(self.ledger, followed[0]) or self._rests_on_zeros(target) else Mark("follows")
             )
+        if true is not None and setting.result.has_model and _has_terms_reversed(field, target, array, true):
+            return Mark("unreadable", ("The model's terms seem to be in the opposite order, so a person should look.",))
         expected = own[0] if own else true
         found, mistake = (
             amounts.difference(setting.voice, array, expected),
@@ -222,6 +225,13 @@ def _without_abbreviation(sides: Sequence[Sum], translator: Translator) -> Seque
         return sides
     translator.defined[name] = translator.formula(sides[1])
     return sides[1:]
+
+
+def _has_terms_reversed(field: Field, target: Formula, array: Array, true: DomainMatrix) -> bool:
+    """Some books put the slope first, and the column of ones last."""
+    rows = array.rows if target == X else array.rows[::-1]
+    is_design = target in (X, GRAM, product(transpose(X), Y))
+    return is_design and amounts.compare(field, Array([row[::-1] for row in rows]), true) != "wrong"
 
 
 def _value(values: Values, formula: Formula, *, afresh: bool = False) -> DomainMatrix | None:

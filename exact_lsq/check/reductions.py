@@ -87,8 +87,15 @@ class Reducer:
         said.reader.settle()
         match said.values:
             case [Array() as array] if array.layout in {"matrix", "list"} or array.bar is not None:
-                return array
+                return self._without_zero_right(array)
         raise InputError("expected a matrix")
+
+    def _without_zero_right(self, array: Array) -> Array:
+        """Where only X is to be reduced, [X | 0] will do."""
+        widths = {start.system.augmented.shape[1] for start in self.ledger.starts()}
+        is_padded = widths == {array.shape[1] - 1} and all(row[-1] == 0 for row in array.rows)
+        has_y = self.ledger.setting.result.problem.stored_y is not None
+        return Array([row[:-1] for row in array.rows]) if is_padded and not has_y and not array.is_vector else array
 
     def _is_something_else(self, array: Array, *, is_last: bool) -> bool:
         """A matrix alone on its line may be the final answer."""

@@ -42,6 +42,8 @@ class Setting:
         problem, names = self.result.problem, self.result.style.names
         own = problem.unknowns if size == problem.p else ()
         flat = read_flat(said, self.field, name_families(size, own, self.voice.first_index, names[1] if names else "w"))
+        if flat.point is not None and _called_free(said) > len(flat.directions):
+            raise InputError("it calls more variables free than its values leave free")
         if flat.point is None or len(flat.point) == size:
             return flat
         if flat.point == [0] and not flat.directions:
@@ -59,6 +61,12 @@ class Setting:
             raise InputError("expected one value, but there are several")
         said.settle(self.field)
         return last
+
+
+def _called_free(said: Said) -> int:
+    """ "x ∈ ℝ" makes no such claim, and in "x = t, x and t free" the two are one."""
+    aliases = sum(len(chain.values) > 1 and set(map(str, chain.values)) <= set(said.free) for chain in said.chains)
+    return len(set(said.free)) - aliases if re.search(r"free|arbitrary", said.typed) and "∈" not in said.typed else 0
 
 
 def entries(count: int) -> str:

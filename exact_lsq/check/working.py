@@ -96,7 +96,13 @@ def _overall(steps: Sequence[Step]) -> Judgement:
         return Judgement(verdict, read_as, (lead, *mark.feedback), (lead, *hint), mark.mistake)
 
     if first := next((step for step in steps if step.status == "wrong"), None):
-        return told("wrong", f"The first error is in line {first.line}. ", first.mark)
+        is_sure = all(step.status != "unreadable" for step in steps if step.line < first.line)
+        lead = (
+            "The first error is in line"
+            if is_sure
+            else "Not every line could be read. The first error found is in line"
+        )
+        return told("wrong", f"{lead} {first.line}. ", first.mark)
     if first := next((step for step in steps if step.status == "unreadable"), None):
         return told("unreadable", f"Line {first.line}: ", first.mark)
     answers = [step.mark for step in steps if step.mark.answers]

@@ -107,6 +107,8 @@ def _survey(data: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _number(cell: str, index: int, blame: Blame) -> fmpq:
+    if re.fullmatch(r"(?:0?[1-9]|1[0-2])/(?:19|20)\d\d", cell):
+        raise blame(index, f"{cell} looks like a month, not a fraction; number the months instead")
     try:
         number = numbers.number(cell.removesuffix("%").rstrip())
     except InputError as error:

@@ -90,6 +90,9 @@ def _of_entries(entries: Sequence[Any]) -> Column:
 
 
 def _frame(frame: Any) -> Data:
+    index = getattr(getattr(frame, "index", None), "name", None)
+    if index is not None and len(frame.columns) == 1 and index not in frame.columns:  # as in a plot, the index is x
+        frame = frame.reset_index()
     keys = list(frame if isinstance(frame, Mapping) else frame.columns)
     names = tables.distinct([str(key) for key in keys])
     try:

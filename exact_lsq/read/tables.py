@@ -20,6 +20,11 @@ _SUMMARY = re.compile(
     r"(grand )?(totals?|sum|summe|somme|suma|gesamt|mean|mittelwert|moyenne|average|avg|median|Σ)\W*", re.IGNORECASE
 )
 _INDEX_NAME = re.compile(r"(Unnamed: \d+)?")  # how a data frame saves its index
+_UNIT = r"(?:[kcmµn]?(?:[smgNVAWJLlΩ]|Pa|Hz|mol)|min|h|K|°[CF]?|ft|in|lb|USD|EUR|years?|days?|%)(?:\^?[23²³])?"
+_UNITS = re.compile(rf"{_UNIT}(?:[/·]{_UNIT})*")
+_MEASUREMENT = re.compile(rf"[-+−]?[\d.,]+ ?{_UNITS.pattern}")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_RULE = re.compile(r":?-{3,}:?")  # under the header of a Markdown table
 _SURVEYED_ROWS = 200
 
 
@@ -80,7 +85,9 @@ def find_table(sheet: Sheet) -> Table:
     width = max(numeric[-1] + 1, _filled_length(body[0])) if header is None else _filled_length(header)
     _square_off(body, numbers, width, f"row {numbers[0]}" if header is None else "the header")
     _refuse_summary(body, numbers)
-    with_numbers = [j for j in range(width) if j in numeric or any(_is_number(row[j]) for row in body)]
+    with_numbers = [j for j in range(width) if j in numeric or _has_numbers(body, j)]
+    if header is None and 0 not in with_numbers and body[0][0].strip() and len(with_numbers) > len(body):
+        raise InputError("the table seems to run along its rows; put each variable in a column of its own")
     columns = _named(header, width, with_numbers, body)
     is_index = header is not None and len(with_numbers) > 2 and _INDEX_NAME.fullmatch(header[with_numbers[0]].strip())
     usable = tuple(name for name, j in columns.items() if j in with_numbers[bool(is_index) :])
@@ -92,6 +99,11 @@ def _is_number(cell: str) -> bool:
     return bool(NUMBER_LIKE.fullmatch(cell))
 
 
+def _has_numbers(body: Sequence[Row], j: int) -> bool:
+    """A column of "2.1 cm" counts, so that it is refused and not quietly left out as labels."""
+    return any(_is_number(row[j]) for row in body) or all(_MEASUREMENT.fullmatch(row[j].strip()) for row in body)
+
+
 def _is_name(cell: str) -> bool:
     return not _is_number(cell) and not _NOT_A_NAME.fullmatch(cell.strip())
 
@@ -101,7 +113,9 @@ def _filled_length(row: Row) -> int:
 
 
 def _uncommented(row: Row, delimiter: str) -> Row:
-    """NumPy and gnuplot put a # before the header."""
+    """NumPy and gnuplot put a # before the header, and Markdown a rule after it."""
+    if any(map(_RULE.fullmatch, map(str.strip, row))) and not any(cell.strip(" :-") for cell in row):
+        return []
     if row[:1] == ["#"] and delimiter == " ":
         return row[1:]
     return [row[0].removeprefix("# "), *row[1:]] if row else row
@@ -120,7 +134,11 @@ def _header_and_start(rows: Sequence[Row], numeric: Sequence[int]) -> tuple[int 
         # A header that is short of names is still one, so that the rows are then refused and not misread.
         is_short_header = i == len(above) - 1 and len(rows[i]) > 1 and all(map(_is_name, rows[i]))
         if names_numbers or is_short_header:
-            return i, i + 1
+            are_units = i and all(map(_UNITS.fullmatch, map(str.strip, cells))) and all(map(_is_name, above[i - 1]))
+            return i - bool(are_units), i + 1
+    first, second = ([row[j].strip() for j in numeric if j < len(row)] for row in [*rows[len(above) :][:2], [], []][:2])
+    if first[1:] and second and all(map(_YEAR.fullmatch, first)) and not any(map(_YEAR.fullmatch, second)):
+        return len(above), len(above) + 1
     # With no header, only a lone piece of text can be a title.
     filled = ([cell for cell in row if cell.strip()] for row in rows[: len(above)])
     return None, next((i for i, cells in enumerate(filled) if cells[1:] or any(map(_is_number, cells))), len(above))

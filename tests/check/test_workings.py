@@ -14,6 +14,8 @@ START = "[3 2 | 1; 3 1 | 0]\n"
 STATUS = {"c": "correct", "r": "rounded", "f": "follows", "w": "wrong", "u": "unreadable"}
 
 TABLE = [
+    (independent("(1,2), (2,4)"), "[1 2 | 0; 2 4 | 0]\n[1 2 | 0; 0 0 | 0]\nc1 = -2c2\ndependent", "cccc", "correct"),
+    (fit("(0,6), (1,0), (2,0)"), "X = [0 1; 1 1; 2 1]\nX'X = [5 3; 3 3]\ny = -3x + 5", "ufc", "unreadable"),
     (A, "3x + 2y = 1 (1)\n3x + y = 0 (2)\n(1) - (2): y = 1\n3x = -1 => x = -1/3", "cccc", "correct"),
     (A, "y = 1\n3x = -3\nx = -1", "cwf", "wrong"),
     (A, START + "R2 - R1: [0 -1 | -1]\nw = (-1/3, 1)", "cuc", "unreadable"),

@@ -299,10 +299,10 @@ def test_a_split_answer_before_a_blank_one_goes_to_a_person():
 def test_follow_through_from_a_fitted_equation_and_a_sheet_that_says_where_to_predict():
     build(
         '[[problem]]\ntask = "fit"\ngiven = "(0,6), (1,0), (2,0)"\npredict = "3"\n'
-        'parts = ["answer", "residual", "predictions"]'
+        'parts = ["answer", "sse", "predictions"]'
     )
     assert "prediction at x = 3" in next(Path("built/sheets").iterdir()).read_text(encoding="utf-8")
-    write_csv("class.csv", [("student", "Q1a", "Q1b", "Q1c"), ("s1", "y = 4 - 2x", "(2, -2, 0)", "-")])
+    write_csv("class.csv", [("student", "Q1a", "Q1b", "Q1c"), ("s1", "y = 4 - 2x", "8", "-")])
     (script,) = exact_lsq.grade("built", "class.csv", "marks.csv").scripts
     assert [score.status for score in script.scores] == ["wrong", "follows", "blank"]
 

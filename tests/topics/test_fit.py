@@ -240,3 +240,29 @@ def test_a_point_to_predict_at_may_name_its_features(where):
 def test_an_unclear_point_to_predict_at_is_refused(where, cause):
     with pytest.raises(InputError, match=cause):
         fit("(0,6), (1,0), (2,0)", predict=where)
+
+
+@pytest.mark.parametrize(
+    ("text", "term"),
+    [
+        ("t,h\ns,m\n0,6\n1,0\n2,0", "t"),
+        ("| t | h |\n|---|---:|\n| 0 | 6 |\n| 1 | 0 |\n| 2 | 0 |", "t"),
+        ("place,2019,2020\nA,0,6\nB,1,0\nC,2,0", "2019"),
+    ],
+)
+def test_headers_of_other_kinds(text, term):
+    facts = fit(text).to_dict()
+    assert (facts["terms"], facts["w"]) == (["1", term], ["5", "-3"])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("x,0,1,2\ny,6,0,0", "along its rows"),
+        ("x,y,z\n0,2.1 cm,1\n1,3 cm,2\n2,4 cm,5", "row 2, column y"),
+        ("month,y\n1/2024,3\n2/2024,4\n3/2024,6", "looks like a month"),
+    ],
+)
+def test_tables_that_would_be_misread_are_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        fit(text)
