@@ -10,10 +10,13 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
+from exact_lsq.check import agreement
+from exact_lsq.check.questions import Amount, SolutionSet
 from exact_lsq.course.manifest import Item, Manifest
 from exact_lsq.document import Block, Document, Paragraph, Section
 from exact_lsq.explain import numerals
 from exact_lsq.generator import posed
+from exact_lsq.read.array import Array
 
 if TYPE_CHECKING:
     from exact_lsq.topics.cases import Cases
@@ -73,9 +76,33 @@ def key(manifest: Manifest, variant: int, solved: Sequence[Result | Cases], *, f
     for number, (item, one) in enumerate(zip(manifest.items, solved, strict=True), 1):
         result, worked = posed(one), one.document(one.style.but(figures=figures)).blocks
         statement = len(list(result.statement(result.voice(result.style))))
-        blocks = (*_paragraphs(item.wording), *worked[:statement], *_asked(item, result), *worked[statement:])
+        blocks = (
+            *_paragraphs(item.wording),
+            *worked[:statement],
+            *_asked(item, result),
+            *worked[statement:],
+            *_by_part(item, one),
+        )
         sections.append(Section(_heading(number, item), blocks))
     return Document(_title(manifest, variant, ": worked key"), (*_paragraphs(manifest.course), *sections))
+
+
+def _by_part(item: Item, solved: Result | Cases) -> Iterator[Block]:
+    """For marking by hand: each part whose answer is one value, so that nobody hunts for it in the working."""
+    result = posed(solved)
+    if result is not solved or len(item.parts) == 1:
+        return
+    voice = result.voice(result.style)
+    for letter, part in zip(ascii_lowercase, item.parts, strict=False):
+        match result.question(part.key).target:
+            case Amount(value):
+                pass
+            case SolutionSet(system) if system.count == "one":
+                value = system.solution
+            case _:
+                continue
+        if voice.is_readable(value.to_list_flat()) and not voice.approximate and not voice.is_cut(*value.shape):
+            yield Paragraph((agreement.shown_value(Array(result.field.sympy(value).tolist())),), f"Part ({letter}):")
 
 
 def combined(title: str, documents: Sequence[Document]) -> Document:

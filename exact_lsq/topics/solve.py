@@ -197,6 +197,7 @@ class Solve(Result):
             True,
             self._why,
             is_count=True,
+            prompt="How many solutions does $Xw = y$ have?",
         )
 
     def ask_solution(self) -> Question:

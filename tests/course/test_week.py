@@ -310,3 +310,10 @@ def test_follow_through_from_a_fitted_equation_and_a_sheet_that_says_where_to_pr
 def test_a_rebuild_keeps_its_variants():
     build(variants=3)
     assert len(build().manifest.variants) == 3
+
+
+def test_the_key_lists_each_parts_value():
+    build()
+    key = next(Path("built/keys").iterdir()).read_text(encoding="utf-8")
+    assert "Part (a): [22, 13; 13, 9]" in key
+    assert "Part (b): (−15/29, 41/29)" in key
