@@ -58,7 +58,10 @@ def _grids(path: Path) -> Grids:
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(files.read_bytes(path)))
-        return {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
+        return {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in book.sheet_names
+        }
     except CalamineError as error:
         raise InputError(f"cannot read {path} as a spreadsheet: {error}") from None
 
