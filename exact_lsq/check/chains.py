@@ -72,11 +72,6 @@ def check_label(setting: Setting, said: Said) -> None:
         raise InputError(f"it is labelled {said.reader.source.at(first)}, which is not the quantity asked for")
 
 
-def is_true_of_vectors(chain: Chain) -> bool:
-    arrays = [value.entries for value in chain.values if isinstance(value, Array)]
-    return len(arrays) == len(chain.values) > 1 and all(entries == arrays[0] for entries in arrays)
-
-
 def best_forms(field: Field, said: Said) -> tuple[Said, Line]:
     """Of "w = exact ≈ decimals" keep the exact value, and say so if another form disagrees with it."""
     chains: list[Chain] = []

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import partial
-from itertools import takewhile
+from itertools import pairwise
 
 from sympy.polys.matrices import DomainMatrix
 
@@ -24,7 +25,7 @@ from exact_lsq.errors import InputError
 from exact_lsq.formula import Undefined, W
 from exact_lsq.read.array import Array
 
-CONTRADICTION = re.compile(r"[\s,]*(?:0\s*=\s*[-−]?[\d./]*[1-9][\d./]*|(-?\d+)\s*=\s*(?!\1\b)-?\d+)[\s,.]*")
+_TWO_NUMBERS = re.compile(r"[\s,]*(-?\d{1,9})\s*=\s*(-?\d{1,9}(?:\.\d{1,9}|/[1-9]\d{0,8})?)[\s,.]*")
 _SETS_FREE = re.compile(r"=\s*[A-Za-zα-ω]\w?\s*$")  # w2 = t
 
 
@@ -35,6 +36,7 @@ class Concluder:
     assigned: dict[frozenset[str], str] = field(default_factory=dict)
     is_off: bool = False
     slipped: DomainMatrix | None = None  # the last equation that was wrong
+    names: set[str] = field(default_factory=set)  # every one used so far
 
     @property
     def setting(self) -> Setting:
@@ -42,14 +44,15 @@ class Concluder:
 
     def mark(self, text: str, *, is_last: bool) -> Mark:
         said, question = hear(self.setting.result, text), self.setting.question
-        if CONTRADICTION.fullmatch(said.text):
+        self.names |= {*map(str, said.reader.names)}
+        if is_contradiction(said.text) or (len(said.chains) == 1 and said.chains[0].is_contradiction):
             if not said.claims:
                 return self._contradiction()
             said = replace(said, chains=())
         target = question.target
         if isinstance(target, SolutionSet) and _is_about_unknowns(said) and not is_curve(said, target):
             return self._equations(said, target, is_last=is_last)
-        if not is_last and _is_about_unknowns(said) and self._holds_for_weights(said):
+        if not is_last and not said.claims and self._holds_for_weights(said):
             return Mark("correct")
         mark = self._answer(said)
         # "No exact solution" is a true remark on the way to least squares, though it is no answer.
@@ -59,14 +62,23 @@ class Concluder:
     def _holds_for_weights(self, said: Said) -> bool:
         """Questions about spans and independence are worked as a system for the weights, too."""
         system, field = self.ledger.starts()[0].system, self.setting.field
-        if system.width != self.setting.result.problem.p or not said.chains:
+        if (
+            system.width != self.setting.result.problem.p
+            or not said.chains
+            or any(len(chain.values) < 2 or chain.is_labelled for chain in said.chains)
+        ):
             return False
         system = System(field, system.X, field.zeros(system.X.shape[0]) if system.y is None else system.y)
         try:
             flat = self._flat(said.typed)
         except InputError:
             return False
-        return flat.point is not None and _follows(field, flat.equations(field), system.augmented)
+        is_telling = (
+            flat.point is not None
+            and bool(said.reader.names)
+            and not isinstance(self.setting.question.target, SolutionSet)
+        )
+        return is_telling and _follows(field, flat.equations(field), system.augmented)
 
     def _is_given(self, rows: DomainMatrix) -> bool:
         """Least squares starts from equations that its answer need not satisfy."""
@@ -81,7 +93,7 @@ class Concluder:
             return Mark("correct")
         if stage is not None and stage.system.count == "zero":
             return Mark("follows")
-        return Mark("wrong", ("The equations lead to no contradiction.",))
+        return Mark("wrong", ("This line cannot hold, but the equations have a solution.",))
 
     def _answer(self, said: Said) -> Mark:
         judgement = judge(self.setting, said)
@@ -137,7 +149,7 @@ class Concluder:
 
     def _flat(self, *lines: str) -> Flat:
         said, size = hear(self.setting.result, "; ".join(lines)), self.setting.result.problem.p
-        flat = self.setting.flat(chains.best_forms(self.setting.field, said)[0], size)
+        flat = self.setting.flat(chains.best_forms(self.setting.field, said)[0], size, self.names)
         if flat.point is not None and len(flat.point) != size:
             raise InputError("it is not an equation in the unknowns")
         return flat
@@ -185,6 +197,8 @@ class Concluder:
         gives_values = all(is_name(chain.values[0]) for chain in said.chains)
         if follows_from(target.system.augmented) or (target.minimising and not gives_values and self._is_given(rows)):
             return Mark("correct")
+        if target.minimising and rows.shape[0] == 1 and self._is_given(rows):
+            raise InputError("this could be one of the given equations, or a value for the minimiser")
         has_decimals = agreement.has_decimals(flat.point)
         if has_decimals and judge(self.setting, hear(self.setting.result, "; ".join(lines))).verdict != "wrong":
             ledger.has_rounded = True
@@ -210,11 +224,18 @@ class Concluder:
         return (system.augmented for system in systems if system.count != "zero")
 
 
+def is_contradiction(text: str) -> bool:
+    """Two plain numbers, as in 0 = 4, and not a sum that came out wrong."""
+    found = _TWO_NUMBERS.fullmatch(text.replace("−", "-"))
+    return found is not None and Fraction(found[1]) != Fraction(found[2])
+
+
 def _conclusion(said: Said) -> tuple[frozenset[str], str]:
-    """The unknowns that the end of a line gives, as in "3x = 6, so x = 2", and that part of the line."""
-    tail = list(takewhile(lambda chain: is_name(chain.values[0]), reversed(said.chains)))
-    first = tail[-1].first if tail else None
-    return frozenset(str(chain.values[0]) for chain in tail), said.typed[first.start :] if first else ""
+    """The unknowns that a line gives along the way, as in "3x = 6, so x = 2", and those parts of the line."""
+    starts = [*(chain.first.start for chain in said.chains if chain.first), len(said.text)]
+    parts = zip(said.chains, pairwise(starts), strict=True)
+    given = {str(chain.values[0]): said.text[a:b].strip(" ,;.") for chain, (a, b) in parts if is_name(chain.values[0])}
+    return frozenset(given), "; ".join(given.values())
 
 
 def _follows(field: Field, rows: DomainMatrix, base: DomainMatrix) -> bool:

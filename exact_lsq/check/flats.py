@@ -95,6 +95,8 @@ def _vector_or_equations(chain: Chain) -> tuple[list[Expr], list[Equation]]:
         raise InputError("the two sides of an equation differ in length")
     if len(sides) == 1:
         return sides[0], []
+    if len(sides) > 2:  # x = 0 = y
+        sides.sort(key=lambda side: not all(map(is_name, side)))
     all_named = all(is_name(entry) for side in sides[:-1] for entry in side)  # x = y = 1
     pairs = [(side, sides[-1]) for side in sides[:-1]] if all_named else pairwise(sides)
     return [], [pair for left, right in pairs for pair in zip(left, right, strict=True)]

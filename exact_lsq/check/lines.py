@@ -12,7 +12,9 @@ from exact_lsq.check import phrases
 _WRAPPER = re.compile(r"\\(?:begin|end)\s*\{(?:align|aligned|gather|gathered|equation|split)\*?\}|\$|\\[\[\]](?!\d)")
 _NUMBERING = re.compile(r"(?i)^\s*(?:step\s*\d+\s*[:.)]?|\(?\d{1,2}[.)](?=\s+\S)(?!\s+-?\d+\.?(?:\s|$))|[•*](?=\s))")
 # An equation's number after it, and a recipe such as "(2) − 3(1):" before it.
-_REFERENCE = re.compile(r"(?<=\d)(?:\s|\.{3}){1,40}+\(\d\)\s*$|^(?:[-+−\s\d×*]{0,9}\(\d\)){1,4}\s*(?::|=>|⇒|gives)")
+_REFERENCE = re.compile(
+    r"(?<=\d)(?:\s|\.{3}|-{2,9}){1,40}+\(\d\)\s*$|^(?:[-+−\s\d×*]{0,9}\(\d\)){1,4}\s*(?::|=>|⇒|gives)"
+)
 _HEADING = re.compile(r"^\s*[A-Za-z][A-Za-z' -]{3,}:(?!=)")
 _ONE_ROW = re.compile(r"\s*\[?[-+−\d\s./,|]+\]?\s*")
 _BRACKETS = re.compile(r"\\begin|\\end|\\left\s*\\?[\[({.|]|\\right\s*\\?[\])}.|]|[\[\](){}⎡⎦]")

@@ -106,10 +106,11 @@ PADDING = re.compile(
 )
 # Each is replaced by a mark, padded to the same length.
 _AS_MARKS = [
+    (r"(?<=\d)\.(?=[a-z]\d? ?=)", ","),
     (r"^\s*\(?[a-e]\)(?=\s+[^-+*/\s])|\bans(?:wer)?\s*=|(?<=\b[wx])\*(?=\s*=)", " "),
     (r"(?<=rank) of (?:the matrix|[AX]) is", "="),
     (
-        r"(?i)(?<![A-Za-z\\])(?:so|thus|hence|therefore|then|\\(?:therefore|implies|Rightarrow))(?![A-Za-z])|[∴⇒⟹]|=>",
+        r"(?i)(?<![A-Za-z\\])(?:so|thus|hence|therefore|then|gives|with|where|\\(?:therefore|implies|Rightarrow))(?![A-Za-z])|[∴⇒⟹]|=>",
         ",",
     ),
     (r"(?:(?<=\b[a-z])|(?<=\b[a-z]\d)|(?<=\b[a-z]_\d))(?: is| equals|:)(?= *[-−]?\.?\d)", "="),
@@ -163,9 +164,11 @@ def split_words(text: str) -> Wording:
         )
         return kept + ("," if names else " ") + blank(found[0])[len(kept) + 1 :]
 
-    if not re.search(r"[A-Za-z]{2}|[∈∀∅Ø∞ℝR∴⇒⟹✓:]|^\s*\(?[a-e]\)|\*\s*=|=>|[{\[]\s*\\?[}\]]", text):
+    if not re.search(r"[A-Za-z.][A-Za-z]|[∈∀∅Ø∞ℝR∴⇒⟹✓:]|^\s*\(?[a-e]\)|\*\s*=|=>|[{\[]\s*\\?[}\]]", text):
         return Wording((), (), text)
     text = without_text_macros(text)
+    for word, value in (("zero", "= 0"), ("one", "= 1")):
+        text = re.sub(rf"(?:(?<=\b[a-z] )|(?<=\b[a-z]\d ))(?:is|=) {word}\b(?! sol)", partial(_padded, value), text)
     rest = CLAIM.sub(claim, FREE.sub(release, text))
     if claims:  # the reason that follows is not part of the answer
         rest = re.sub(r"(?is)\b(?:because|since)\b.*", lambda found: blank(found[0]), rest)
@@ -173,7 +176,8 @@ def split_words(text: str) -> Wording:
         rest = re.sub(pattern, partial(_padded, mark), rest)
     rest = PADDING.sub(lambda found: blank(found[0]), rest)
     # "Yes, they are dependent" answers a question of the student's own.
-    telling = [claim for claim in claims if claim not in {"yes", "no"}] or claims
+    negates = re.search(r"(?i)\bno (?:trivial|zero)", text)
+    telling = [claim for claim in claims if negates or claim not in {"yes", "no"}] or claims
     return Wording(
         tuple(dict.fromkeys(telling)), tuple(free), blank(rest) if claims and _SUBJECT.fullmatch(rest) else rest
     )

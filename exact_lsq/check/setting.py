@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -37,11 +38,14 @@ class Setting:
     def asking(self, **changes: object) -> Setting:
         return replace(self, question=replace(self.question, **changes))  # type: ignore[arg-type]
 
-    def flat(self, said: Said, size: int) -> Flat:
-        """The answer as a set of vectors, which should have `size` entries."""
+    def flat(self, said: Said, size: int, earlier: Collection[str] = ()) -> Flat:
+        """The answer as a set of vectors, which should have `size` entries. `earlier` lines' names settle a tie."""
         problem, names = self.result.problem, self.result.style.names
         own = problem.unknowns if size == problem.p else ()
-        flat = read_flat(said, self.field, name_families(size, own, self.voice.first_index, names[1] if names else "w"))
+        if self.result.has_model and {"a", "b"} <= {*earlier, *map(str, said.reader.names)}:
+            raise InputError("it is not clear whether a or b is the slope; write the fitted equation, or use w0 and w1")
+        families = name_families(size, own, self.voice.first_index, names[1] if names else "w")
+        flat = read_flat(said, self.field, sorted(families, key=lambda family: -len(set(family) & set(earlier))))
         if flat.point is not None and _called_free(said) > len(flat.directions):
             raise InputError("it calls more variables free than its values leave free")
         if flat.point is None or len(flat.point) == size:

@@ -9,7 +9,7 @@ from exact_lsq.algebra.field import columns_of
 from exact_lsq.check import agreement
 from exact_lsq.check.flats import Flat
 from exact_lsq.check.questions import Judgement, Witness
-from exact_lsq.check.said import Chain, Said, variables
+from exact_lsq.check.said import Chain, Said, is_name, variables
 from exact_lsq.check.setting import Setting, entries
 from exact_lsq.check.truth import Truth
 from exact_lsq.errors import InputError
@@ -65,6 +65,8 @@ def _relation(setting: Setting, chain: Chain, target: Witness) -> Flat | None:
     """ "v₄ = v₁ + v₂ − v₃" or "y = 5v₁ + 7v₂", as weights on the columns."""
     sides = [S.Zero if isinstance(value, Array) and not any(value.entries) else value for value in chain.values]
     left, right = sides[0], sides[-1] if sides[1:] else None
+    if len(sides) > 2 and all(map(is_name, sides[:-1])):  # c₁ = c₂ = 0 gives weights
+        return None
     if not target.combines_to or isinstance(left, Array) or isinstance(right, Array):
         return None
     used = {symbol.name for symbol in variables(setting.field, sides)}

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from sympy import Expr, sqrt
 
 from exact_lsq.check.clauses import states_case
-from exact_lsq.check.conclusions import CONTRADICTION, Concluder, as_mark
+from exact_lsq.check.conclusions import Concluder, as_mark, is_contradiction
 from exact_lsq.check.conditional import judge_cases
 from exact_lsq.check.ledger import Ledger, Mark, Status
 from exact_lsq.check.lines import work_lines
@@ -25,6 +25,13 @@ from exact_lsq.errors import InputError, counted
 if TYPE_CHECKING:
     from exact_lsq.topics.cases import Cases
     from exact_lsq.topics.result import Result
+
+# A line that looks wrong may have been misread, if it has one of these.
+_DOUBTS = [
+    (r"(?<![\w)\]}^])[(\[]\d[)\]]", "a digit in brackets could be a number or an equation's label"),
+    (r"^- ", "the dash could be a bullet or a minus sign"),
+    (r"(?i)\b(?:let|set|take|choose|pick|put|try|if|when)\b[^=]*=\s*-?\d", "it seems to try out a chosen value"),
+]
 
 
 @dataclass(frozen=True)
@@ -70,10 +77,13 @@ class _Marker:
     def mark(self, text: str, *, is_last: bool) -> Mark:
         if self.cases is not None and (self.clauses or states_case(self.cases.general, text)):
             return self._case(self.cases, text, is_last=is_last)
-        if CONTRADICTION.fullmatch(text):  # and not a sum that came out wrong
+        if is_contradiction(text):
             return self.concluder.mark(text, is_last=is_last)
         mark = self.reducer.mark(text, is_last=is_last) or self.accountant.mark(text)
         mark = mark or self.concluder.mark(text, is_last=is_last)
+        for pattern, cause in _DOUBTS if mark.status == "wrong" and not mark.entry and "=" in text else ():
+            if re.search(pattern, text):
+                raise InputError(cause)
         if self.cases is None or not mark.answers or mark.status == "follows":
             return mark
         # With parameters, an answer that names no case is right so far, and wrong only if the working ends there.

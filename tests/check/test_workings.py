@@ -14,6 +14,13 @@ START = "[3 2 | 1; 3 1 | 0]\n"
 STATUS = {"c": "correct", "r": "rounded", "f": "follows", "w": "wrong", "u": "unreadable"}
 
 TABLE = [
+    (independent("(1,2), (3,4)"), "c1(1,2) + c2(3,4) = (0,0)\nc1 = -3c2\nc1 = c2 = 0", "ccc", "correct"),
+    (solve("x + y = 1; x + y = 4"), "x = 1 - y\n(1 - y) + y = 4\n1 = 2.5\nno solution", "cccc", "correct"),
+    (solve("x + y + z = 6; 2y + z = 7; 3z = 9"), "z = 3 => 2y = 4 => y = 2 => x = 1", "c", "correct"),
+    (fit("(0,6), (1,0), (2,0)"), "3w1 + 3w2 = 6\nw2 = -3\nw1 = 5", "ccc", "correct"),
+    (fit("(0,6), (1,0), (2,0)"), "3a + 3b = 6\nb = -3\ny = 5 - 3x", "uuc", "unreadable"),
+    (A, "3x + y = 0 --- (2)\n(1) - (2) y = 1\n- x = -1/3", "cuu", "unreadable"),
+    (LINE, "let w2 = 0: w1 = 1/3\nw = (0, 1) + t(1, -3)", "uc", "unreadable"),
     (independent("(1,2), (2,4)"), "[1 2 | 0; 2 4 | 0]\n[1 2 | 0; 0 0 | 0]\nc1 = -2c2\ndependent", "cccc", "correct"),
     (fit("(0,6), (1,0), (2,0)"), "X = [0 1; 1 1; 2 1]\nX'X = [5 3; 3 3]\ny = -3x + 5", "ufc", "unreadable"),
     (A, "3x + 2y = 1 (1)\n3x + y = 0 (2)\n(1) - (2): y = 1\n3x = -1 => x = -1/3", "cccc", "correct"),

@@ -1,0 +1,120 @@
+"""What an answer's words mean for the question at hand, and which of its mathematics is only a reason."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from dataclasses import replace
+
+from sympy import S, Symbol
+
+from exact_lsq.check.questions import Amount, SolutionSet, Subspace, Witness
+from exact_lsq.check.said import Chain, Said, entries_of, is_name, variables
+from exact_lsq.check.setting import Setting
+from exact_lsq.errors import InputError
+from exact_lsq.read.array import Array
+
+_ARGUES = re.compile(r"(?i)\b(?:so|thus|hence|therefore|implies|contradiction)\b|[∴⇒⟹]|=>|\\Rightarrow")
+
+
+def meant(setting: Setting, said: Said) -> Said:
+    for reading in (
+        _with_counts,
+        _with_number_words,
+        _with_whole_space,
+        _with_only,
+        _without_contradiction,
+        _without_zero_weights,
+        _without_written_out,
+    ):
+        said = reading(setting, said)
+    return said
+
+
+def may_be_reason(said: Said) -> bool:
+    """Could the mathematics be an argument for the words, and not an answer of its own?"""
+    return bool(_ARGUES.search(said.typed)) or any(chain.is_labelled for chain in said.chains)
+
+
+def _with_counts(setting: Setting, said: Said) -> Said:
+    word = {"0": "zero", "1": "one"}.get(said.typed.strip(" .\n"))
+    return replace(said, claims=(word,), chains=()) if word and setting.question.is_count else said
+
+
+def _with_number_words(setting: Setting, said: Said) -> Said:
+    """Where it cannot be a number of solutions, "zero" is the number 0 or the zero vector."""
+    question = setting.question
+    is_bare = "zero" in said.claims and re.search(r"(?i)\bzero\b(?! solutions)", said.typed)
+    if is_bare and (said.chains or said.claims[1:]) and not question.claims.get("zero"):
+        raise InputError("it is not clear what is zero; write the value as a number")
+    if said.chains or len(said.claims) != 1 or question.is_count:
+        return said
+    (claim,) = said.claims
+    is_zero = (is_bare and not question.claims.get("zero")) or "zero vector" in said.typed.lower()
+    if is_zero or (claim in {"one", "trivial"} and claim not in question.claims):
+        return replace(said, claims=(), chains=(Chain((S.One if claim == "one" else S.Zero,)),))
+    return said
+
+
+def _with_whole_space(setting: Setting, said: Said) -> Said:
+    """ℝ³ is the set of all (t₁, t₂, t₃)."""
+    target = setting.question.target
+    if "everything" not in said.claims or said.chains or not isinstance(target, SolutionSet | Subspace):
+        return said
+    stated = re.search(r"R\W*?(\d\d?)", unicodedata.normalize("NFKC", said.typed))
+    size = (
+        int(stated[1]) if stated else target.system.width if isinstance(target, SolutionSet) else target.basis.shape[0]
+    )
+    vector = Array([[Symbol(f"t{j + 1}") for j in range(max(1, size))]], "tuple")
+    return replace(said, claims=tuple(c for c in said.claims if c != "everything"), chains=(Chain((vector,)),))
+
+
+def _with_only(setting: Setting, said: Said) -> Said:
+    """To give "only" one point is to claim that there is no other."""
+    target = setting.question.target
+    if said.claims or said.free or not isinstance(target, SolutionSet) or not re.search(r"(?i)\bonly\b", said.typed):
+        return said
+    is_point = not any(variables(setting.field, entries_of(chain.values[-1])) for chain in said.chains)
+    return replace(said, claims=("one",)) if is_point and target.system.count == "infinite" else said
+
+
+def _without_contradiction(setting: Setting, said: Said) -> Said:
+    """0 = 3 says that there is no solution."""
+    question = setting.question
+    kept = tuple(chain for chain in said.chains if not chain.is_contradiction)
+    if len(kept) == len(said.chains) or "zero" not in question.claims or isinstance(question.target, Amount):
+        return said
+    return replace(said, claims=said.claims or ("zero",), chains=kept) if said.claims or not kept else said
+
+
+def _without_zero_weights(setting: Setting, said: Said) -> Said:
+    """c₁ = c₂ = 0 is how one says that there is only the trivial combination."""
+    if not said.chains or not setting.question.claims.get("trivial"):
+        return said
+    entries = [entry for value in said.values for entry in entries_of(value)]
+    are_zero = all(entry == 0 or is_name(entry) for entry in entries)
+    if not are_zero or any(any(entries_of(chain.values[-1])) for chain in said.chains):
+        return said
+    covers_all = len({entry for entry in entries if is_name(entry)}) >= setting.result.problem.p
+    if said.claims or covers_all or re.search(r"\ball\b", said.typed):
+        return replace(said, claims=said.claims or ("trivial",), chains=())
+    return said
+
+
+def _without_written_out(setting: Setting, said: Said) -> Said:
+    """(2, 4) = 2(1, 2) and y = 2(1, 0) + 3(0, 1) have lost their weights by the time that they are read."""
+    target, problem = setting.question.target, setting.result.problem
+    if not isinstance(target, Witness) or not target.combines_to:
+        return said
+    y = None if problem.y is None else list(setting.field.sympy(problem.y))
+
+    def is_written_out(chain: Chain) -> bool:
+        sides = [
+            y if str(value) in {"y", "b"} else isinstance(value, Array) and value.entries for value in chain.values
+        ]
+        return len(sides) > 1 and bool(sides[0]) and all(side == sides[0] for side in sides)
+
+    kept = tuple(chain for chain in said.chains if not is_written_out(chain))
+    if not kept and not said.claims:
+        raise InputError("write the combination with the vectors' names, such as 2v1 + 3v2")
+    return replace(said, chains=kept)
