@@ -89,7 +89,7 @@ def best_forms(field: Field, said: Said) -> tuple[Said, Line]:
 
 def _after_substitution(field: Field, chain: Chain) -> Chain:
     """In "y = 5 − 2x = 1", the middle only shows where the value came from."""
-    if len(chain.values) < 3 or not is_name(chain.values[0]):
+    if len(chain.values) < 3 or not is_name(chain.values[0]) or is_name(chain.values[-1]):
         return chain
     last = variables(field, entries_of(chain.values[-1]))
     return replace(

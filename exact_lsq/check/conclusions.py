@@ -61,24 +61,17 @@ class Concluder:
 
     def _holds_for_weights(self, said: Said) -> bool:
         """Questions about spans and independence are worked as a system for the weights, too."""
-        system, field = self.ledger.starts()[0].system, self.setting.field
-        if (
-            system.width != self.setting.result.problem.p
-            or not said.chains
-            or any(len(chain.values) < 2 or chain.is_labelled for chain in said.chains)
-        ):
+        system, field, p = self.ledger.starts()[0].system, self.setting.field, self.setting.result.problem.p
+        y = field.zeros(system.X.shape[0]) if system.y is None else system.y
+        if isinstance(self.setting.question.target, SolutionSet) or (system.width, y.shape[1]) != (p, 1):
             return False
-        system = System(field, system.X, field.zeros(system.X.shape[0]) if system.y is None else system.y)
+        if not said.reader.names or any(len(chain.values) < 2 or chain.is_labelled for chain in said.chains):
+            return False
         try:
             flat = self._flat(said.typed)
         except InputError:
             return False
-        is_telling = (
-            flat.point is not None
-            and bool(said.reader.names)
-            and not isinstance(self.setting.question.target, SolutionSet)
-        )
-        return is_telling and _follows(field, flat.equations(field), system.augmented)
+        return flat.point is not None and _follows(field, flat.equations(field), system.X.hstack(y))
 
     def _is_given(self, rows: DomainMatrix) -> bool:
         """Least squares starts from equations that its answer need not satisfy."""

@@ -91,9 +91,14 @@ def _without_zero_weights(setting: Setting, said: Said) -> Said:
     """c₁ = c₂ = 0 is how one says that there is only the trivial combination."""
     if not said.chains or not setting.question.claims.get("trivial"):
         return said
-    entries = [entry for value in said.values for entry in entries_of(value)]
+    # In "c₁v₁ + c₂v₂ = 0, so c₁ = c₂ = 0", the first equation only sets the question.
+    is_premise = bool(_ARGUES.search(said.typed)) and not is_name(entries_of(said.values[0])[0])
+    chains = said.chains[is_premise:] or said.chains
+    if any(chain.is_labelled for chain in said.chains):
+        return said
+    entries = [entry for chain in chains for value in chain.values for entry in entries_of(value)]
     are_zero = all(entry == 0 or is_name(entry) for entry in entries)
-    if not are_zero or any(any(entries_of(chain.values[-1])) for chain in said.chains):
+    if not are_zero or any(any(entries_of(chain.values[-1])) for chain in chains):
         return said
     covers_all = len({entry for entry in entries if is_name(entry)}) >= setting.result.problem.p
     if said.claims or covers_all or re.search(r"\ball\b", said.typed):

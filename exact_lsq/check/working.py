@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 # A line that looks wrong may have been misread, if it has one of these.
 _DOUBTS = [
     (r"(?<![\w)\]}^])[(\[]\d[)\]]", "a digit in brackets could be a number or an equation's label"),
+    (r"\d +[/*]\d+$", "the end could be part of the number, or what is done next to both sides"),
     (r"^- ", "the dash could be a bullet or a minus sign"),
     (r"(?i)\b(?:let|set|take|choose|pick|put|try|if|when)\b[^=]*=\s*-?\d", "it seems to try out a chosen value"),
 ]
@@ -77,6 +78,8 @@ class _Marker:
     def mark(self, text: str, *, is_last: bool) -> Mark:
         if self.cases is not None and (self.clauses or states_case(self.cases.general, text)):
             return self._case(self.cases, text, is_last=is_last)
+        if re.fullmatch(r"0\s*=\s*0\.?", text):
+            return Mark("correct")
         if is_contradiction(text):
             return self.concluder.mark(text, is_last=is_last)
         mark = self.reducer.mark(text, is_last=is_last) or self.accountant.mark(text)

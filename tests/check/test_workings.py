@@ -14,6 +14,7 @@ START = "[3 2 | 1; 3 1 | 0]\n"
 STATUS = {"c": "correct", "r": "rounded", "f": "follows", "w": "wrong", "u": "unreadable"}
 
 TABLE = [
+    (LINE, "0 = 0\nw = (0, 1) + t(1, -3)", "cc", "correct"),
     (independent("(1,2), (3,4)"), "c1(1,2) + c2(3,4) = (0,0)\nc1 = -3c2\nc1 = c2 = 0", "ccc", "correct"),
     (solve("x + y = 1; x + y = 4"), "x = 1 - y\n(1 - y) + y = 4\n1 = 2.5\nno solution", "cccc", "correct"),
     (solve("x + y + z = 6; 2y + z = 7; 3z = 9"), "z = 3 => 2y = 4 => y = 2 => x = 1", "c", "correct"),
