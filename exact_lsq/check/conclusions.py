@@ -86,7 +86,7 @@ class Concluder:
             return Mark("correct")
         if stage is not None and stage.system.count == "zero":
             return Mark("follows")
-        return Mark("wrong", ("This line cannot hold, but the equations have a solution.",))
+        return Mark("wrong", ("This line cannot hold, and the problem leads to no contradiction.",))
 
     def _answer(self, said: Said) -> Mark:
         judgement = judge(self.setting, said)

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from sympy import S, Symbol
 
-from exact_lsq.check.questions import Amount, SolutionSet, Subspace, Witness
+from exact_lsq.check.questions import SolutionSet, Subspace, Witness
 from exact_lsq.check.said import Chain, Said, entries_of, is_name, variables
 from exact_lsq.check.setting import Setting
 from exact_lsq.errors import InputError
@@ -82,7 +82,8 @@ def _without_contradiction(setting: Setting, said: Said) -> Said:
     """0 = 3 says that there is no solution."""
     question = setting.question
     kept = tuple(chain for chain in said.chains if not chain.is_contradiction)
-    if len(kept) == len(said.chains) or "zero" not in question.claims or isinstance(question.target, Amount):
+    is_about_solutions = isinstance(question.target, SolutionSet | Witness) and "zero" in question.claims
+    if len(kept) == len(said.chains) or not is_about_solutions:
         return said
     return replace(said, claims=said.claims or ("zero",), chains=kept) if said.claims or not kept else said
 

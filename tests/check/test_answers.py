@@ -365,6 +365,7 @@ TWO_ONE = solve("2x + y = 5; x - y = 1")
         (solve("x + y = 0; x = y"), None, "x = 0 = y", "correct"),
         (BASIS, None, "c1v1 + c2v2 = 0 => c1 = c2 = 0", "correct"),
         (BASIS, None, "det = 0 so independent", "wrong"),
+        (ONE, "null_basis", "0 = 3", "wrong"),
         (FIT, None, "3x + y = 5", "correct"),
         (FIT, None, "y - 2 = -3(x - 1)", "correct"),
         (FIT, None, "3x + y = 4", "wrong"),
