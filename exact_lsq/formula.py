@@ -83,6 +83,9 @@ def difference(left: Formula, right: Formula) -> Formula:
 X, Y, W = Named("X"), Named("y"), Named("w")
 
 
+XTX, XTY = product(transpose(X), X), product(transpose(X), Y)
+
+
 @dataclass(frozen=True)
 class Mistake:
     name: str  # stable, for programs

@@ -90,6 +90,11 @@ def first_off(field: Field, typed: Sequence[Expr], true: Sequence[Element]) -> i
     return next(k for k, (a, b) in enumerate(zip(typed, true, strict=True)) if agreement(field, [a], [b]) == "wrong")
 
 
+def as_typed(field: Field, value: DomainMatrix, bar: int | None = None) -> Array:
+    """An exact matrix, as if someone had typed it."""
+    return Array(field.sympy(value).tolist(), bar=bar)
+
+
 def shown(typed: Expr) -> Math:
     """As it was read, with decimals as they were typed."""
     scale, rest = typed.as_coeff_Mul()

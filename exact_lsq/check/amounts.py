@@ -40,7 +40,7 @@ def judge_amount(setting: Setting, said: Said, target: Amount) -> Judgement:
         found, mistake = difference(voice, array, true), named(setting.field, setting.question.slips(), array)
         return Judgement(verdict, read_as, found.feedback, found.hint, mistake)
     if verdict == "rounded" and true.shape[1] == 1 and voice.is_readable(true.to_list_flat()):
-        exactly = agreement.shown_value(Array(setting.field.sympy(true).tolist()))
+        exactly = agreement.shown_value(agreement.as_typed(setting.field, true))
         return Judgement(verdict, read_as, voice.line("Exactly, it is ${}$.", exactly), ())
     return Judgement(verdict, read_as)
 

@@ -61,11 +61,12 @@ class Concluder:
 
     def _holds_for_weights(self, said: Said) -> bool:
         """Questions about spans and independence are worked as a system for the weights, too."""
-        system, field, p = self.ledger.starts()[0].system, self.setting.field, self.setting.result.problem.p
-        y = field.zeros(system.X.shape[0]) if system.y is None else system.y
-        if isinstance(self.setting.question.target, SolutionSet) or (system.width, y.shape[1]) != (p, 1):
+        are_equations = all(len(chain.values) > 1 and not chain.is_labelled for chain in said.chains)
+        if isinstance(self.setting.question.target, SolutionSet) or not said.reader.names or not are_equations:
             return False
-        if not said.reader.names or any(len(chain.values) < 2 or chain.is_labelled for chain in said.chains):
+        system, field = self.ledger.starts()[0].system, self.setting.field
+        y = field.zeros(system.X.shape[0]) if system.y is None else system.y
+        if (system.width, y.shape[1]) != (self.setting.result.problem.p, 1):
             return False
         try:
             flat = self._flat(said.typed)
@@ -188,9 +189,12 @@ class Concluder:
 
         follows_from = partial(_follows, field, rows)
         gives_values = all(is_name(chain.values[0]) for chain in said.chains)
-        if follows_from(target.system.augmented) or (target.minimising and not gives_values and self._is_given(rows)):
+        if follows_from(target.system.augmented):
             return Mark("correct")
-        if target.minimising and rows.shape[0] == 1 and self._is_given(rows):
+        is_given = target.minimising and self._is_given(rows)
+        if is_given and not gives_values:
+            return Mark("correct")
+        if is_given and rows.shape[0] == 1:
             raise InputError("this could be one of the given equations, or a value for the minimiser")
         has_decimals = agreement.has_decimals(flat.point)
         if has_decimals and judge(self.setting, hear(self.setting.result, "; ".join(lines))).verdict != "wrong":

@@ -10,7 +10,7 @@ from exact_lsq.check import agreement, chains, meaning
 from exact_lsq.check.amounts import judge_amount
 from exact_lsq.check.phrases import SAYS
 from exact_lsq.check.questions import Amount, Judgement, SolutionSet, Subspace, Witness
-from exact_lsq.check.said import Said
+from exact_lsq.check.said import Said, entries_of
 from exact_lsq.check.sets import judge_set
 from exact_lsq.check.setting import Setting
 from exact_lsq.check.subspaces import judge_subspace
@@ -85,6 +85,6 @@ def _judge_mathematics(setting: Setting, said: Said) -> Judgement:
     value = setting.only_value(said)
     if not isinstance(value, Array) and re.search(r"[a-z]_?\d\s*=", said.text):
         raise InputError("a value was given for only some of the weights")
-    agreement.column(setting.field, value.entries if isinstance(value, Array) else [value])
+    agreement.column(setting.field, entries_of(value))
     feedback, hint = setting.question.why(setting.voice), ("Check first whether it exists.",)
     return Judgement("wrong", (agreement.shown_value(value),), feedback or ("It does not exist here.",), hint)

@@ -10,7 +10,22 @@ from typing import TYPE_CHECKING, cast
 from exact_lsq.check import agreement
 from exact_lsq.check.said import FORMULA_FUNCTIONS
 from exact_lsq.errors import InputError
-from exact_lsq.formula import Apply, Constant, Formula, Function, Named, Product, W, X, Y, inverse, product, transpose
+from exact_lsq.formula import (
+    XTX,
+    XTY,
+    Apply,
+    Constant,
+    Formula,
+    Function,
+    Named,
+    Product,
+    W,
+    X,
+    Y,
+    inverse,
+    product,
+    transpose,
+)
 from exact_lsq.formula import Sum as Total
 from exact_lsq.read.arithmetic import Value, as_array
 from exact_lsq.read.entries import is_array
@@ -21,13 +36,12 @@ from exact_lsq.read.values import Reader
 if TYPE_CHECKING:
     from exact_lsq.topics.result import Result
 
-GRAM = product(transpose(X), X)
 _SPELLINGS: dict[str, Formula] = {
     **dict.fromkeys(("X", "A"), X),
     **dict.fromkeys(("y", "b", "Y"), Y),
     **dict.fromkeys(("w", "w_hat", "what", "x", "x_hat", "xhat", "beta", "beta_hat", "theta", "theta_hat"), W),
-    **dict.fromkeys(("XtX", "XTX", "AtA", "ATA", "gram"), GRAM),
-    **dict.fromkeys(("Xty", "XTy", "Atb", "ATb"), product(transpose(X), Y)),
+    **dict.fromkeys(("XtX", "XTX", "AtA", "ATA", "gram"), XTX),
+    **dict.fromkeys(("Xty", "XTy", "Atb", "ATb"), XTY),
     "RANK": Apply("rank", X),
 }
 
@@ -41,7 +55,7 @@ class Translator:
     @cached_property
     def _meanings(self) -> dict[str, Formula]:
         result = self.result
-        square = GRAM if any(quantity.name == GRAM for quantity in result.quantities) else X
+        square = XTX if any(quantity.name == XTX for quantity in result.quantities) else X
         words = {"INVERSE": inverse(square), "DET": Apply("det", square)}
         spelt = {spelling: quantity.name for quantity in result.quantities for spelling in quantity.spellings}
         own: dict[str, Formula] = dict(zip(result.style.names, (X, W, Y), strict=False))

@@ -10,13 +10,26 @@ from sympy.polys.matrices import DomainMatrix
 
 from exact_lsq.algebra.field import Field
 from exact_lsq.check import agreement, amounts
-from exact_lsq.check.formulas import GRAM, Translator, is_named, parts_of
+from exact_lsq.check.formulas import Translator, is_named, parts_of
 from exact_lsq.check.ledger import TRIVIAL, Ledger, Mark, worst
 from exact_lsq.check.questions import Slip, SolutionSet, Verdict, slips_of
 from exact_lsq.check.reductions import Reducer
 from exact_lsq.check.said import entries_of, parsed
 from exact_lsq.errors import InputError
-from exact_lsq.formula import Apply, Constant, Formula, Product, Undefined, Values, W, X, Y, product, transpose
+from exact_lsq.formula import (
+    XTX,
+    XTY,
+    Apply,
+    Constant,
+    Formula,
+    Product,
+    Undefined,
+    Values,
+    W,
+    X,
+    Y,
+    product,
+)
 from exact_lsq.read import syntax
 from exact_lsq.read.arithmetic import as_array
 from exact_lsq.read.array import Array
@@ -122,7 +135,7 @@ class Accountant:
             elif true is not None and (value := _value(truth, step)) is not None and field.equal(value, true):
                 own[:0] = [route for route in [_value(ledger.values, step)] if route is not None]
             else:
-                yield self._compared(target, Array(field.sympy(ledger.values[step]).tolist()), true, own)
+                yield self._compared(target, agreement.as_typed(field, ledger.values[step]), true, own)
 
     def _own_values(self, target: Formula) -> list[DomainMatrix]:
         ledger, field = self.ledger, self.ledger.setting.field
@@ -213,7 +226,7 @@ class Accountant:
             return Mark("correct") if any(start.system.augmented == augmented for start in ledger.starts()) else None
         if is_named(matrix) and not isinstance(matrix, Product):
             return None  # Xŵ = (…) gives the prediction
-        return Reducer(ledger).matrix(Array(ledger.setting.field.sympy(augmented).tolist(), bar=sides[0].shape[1]))
+        return Reducer(ledger).matrix(agreement.as_typed(ledger.setting.field, augmented, bar=sides[0].shape[1]))
 
 
 def _without_abbreviation(sides: Sequence[Sum], translator: Translator) -> Sequence[Sum]:
@@ -230,7 +243,7 @@ def _without_abbreviation(sides: Sequence[Sum], translator: Translator) -> Seque
 def _has_terms_reversed(field: Field, target: Formula, array: Array, true: DomainMatrix) -> bool:
     """Some books put the slope first, and the column of ones last."""
     rows = array.rows if target == X else array.rows[::-1]
-    is_design = target in (X, GRAM, product(transpose(X), Y))
+    is_design = target in (X, XTX, XTY)
     return is_design and amounts.compare(field, Array([row[::-1] for row in rows]), true) != "wrong"
 
 

@@ -53,9 +53,8 @@ class Setting:
         if flat.point == [0] and not flat.directions:
             return replace(flat, point=[S.Zero] * size)
         # Without commas, "1 - t t" could be cut in several ways.
-        if (flat.directions and (len(flat.point) == 1 or not re.search(r"[,;\\]", said.text))) or may_be_one_number(
-            said
-        ):
+        is_uncut = flat.directions and (len(flat.point) == 1 or not re.search(r"[,;\\]", said.text))
+        if is_uncut or may_be_one_number(said):
             raise InputError(f"expected {entries(size)}, separated by commas, with a point in any decimal")
         return flat
 

@@ -63,13 +63,11 @@ def _is_rounded(setting: Setting, flat: Flat, target: Witness) -> bool:
 
 def _relation(setting: Setting, chain: Chain, target: Witness) -> Flat | None:
     """ "v₄ = v₁ + v₂ − v₃" or "y = 5v₁ + 7v₂", as weights on the columns."""
-    if any(isinstance(value, Array) and any(value.entries) for value in chain.values):
+    if not target.combines_to or any(isinstance(value, Array) and any(value.entries) for value in chain.values):
         return None
     sides = [S.Zero if isinstance(value, Array) else value for value in chain.values]
     left, right = sides[0], sides[-1] if sides[1:] else None
     if len(sides) > 2 and all(map(is_name, sides[:-1])):  # c₁ = c₂ = 0 gives weights
-        return None
-    if not target.combines_to:
         return None
     used = {symbol.name for symbol in variables(setting.field, sides)}
     families = [setting.result.problem.vectors, *([f"{stem}{j + 1}" for j in range(target.length)] for stem in "vuacx")]

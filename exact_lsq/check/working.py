@@ -84,9 +84,8 @@ class _Marker:
             return self.concluder.mark(text, is_last=is_last)
         mark = self.reducer.mark(text, is_last=is_last) or self.accountant.mark(text)
         mark = mark or self.concluder.mark(text, is_last=is_last)
-        for pattern, cause in _DOUBTS if mark.status == "wrong" and not mark.entry and "=" in text else ():
-            if re.search(pattern, text):
-                raise InputError(cause)
+        if mark.status == "wrong" and not mark.entry and "=" in text:
+            _refuse_doubtful(text)
         if self.cases is None or not mark.answers or mark.status == "follows":
             return mark
         # With parameters, an answer that names no case is right so far, and wrong only if the working ends there.
@@ -100,6 +99,12 @@ class _Marker:
         if mark.status != "wrong":
             self.clauses.append(text)
         return mark if is_last or mark.status != "correct" else Mark("correct", answers=mark.answers)
+
+
+def _refuse_doubtful(text: str) -> None:
+    for pattern, cause in _DOUBTS:
+        if re.search(pattern, text):
+            raise InputError(cause)
 
 
 def _overall(steps: Sequence[Step]) -> Judgement:

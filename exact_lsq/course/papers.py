@@ -16,7 +16,6 @@ from exact_lsq.course.manifest import Item, Manifest
 from exact_lsq.document import Block, Document, Paragraph, Section
 from exact_lsq.explain import numerals
 from exact_lsq.generator import posed
-from exact_lsq.read.array import Array
 
 if TYPE_CHECKING:
     from exact_lsq.topics.cases import Cases
@@ -102,7 +101,7 @@ def _by_part(item: Item, solved: Result | Cases) -> Iterator[Block]:
             case _:
                 continue
         if voice.is_readable(value.to_list_flat()) and not voice.approximate and not voice.is_cut(*value.shape):
-            yield Paragraph((agreement.shown_value(Array(result.field.sympy(value).tolist())),), f"Part ({letter}):")
+            yield Paragraph((agreement.shown_value(agreement.as_typed(result.field, value)),), f"Part ({letter}):")
 
 
 def combined(title: str, documents: Sequence[Document]) -> Document:

@@ -18,6 +18,8 @@ from exact_lsq.document import Line
 from exact_lsq.errors import verify
 from exact_lsq.explain.voice import Voice
 from exact_lsq.formula import (
+    XTX,
+    XTY,
     Apply,
     Formula,
     Mistake,
@@ -40,7 +42,7 @@ if TYPE_CHECKING:
     pass
 
 XT = transpose(X)
-XTX, XXT, XTY = product(XT, X), product(X, XT), product(XT, Y)
+XXT = product(X, XT)
 _WRONG_ORDER = "$XXᵀ$ was used where $XᵀX$ belongs."
 _NOT_INVERTED = "$XᵀX$ was used without inverting it."
 

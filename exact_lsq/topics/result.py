@@ -204,8 +204,8 @@ class Result(Checkable):
         return {}
 
     def asking(self, voice: Voice, part: str | None) -> Line:
-        question = self.question(part)
-        line = self.task_line(voice) if part is None else voice.line(question.prompt or f"Give {question.about}.")
+        question = None if part is None else self.question(part)
+        line = voice.line(question.prompt or f"Give {question.about}.") if question else self.task_line(voice)
         every = voice.in_words([*map(maths.of, self.field.parameters)]) if self.field.parameters else ()
         return (*line, *(voice.line(" Cover every real value of {}.", every) if every else ()))
 
